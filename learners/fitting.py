@@ -1,0 +1,63 @@
+"""A whole run: hold rows out if needed, learn, prune."""
+
+from contextlib import closing
+from dataclasses import replace
+
+from learners.catalogue import learn
+from learners.counting import recount
+from learners.crew import Working, finish
+from learners.errors import InputError
+from learners.holdout import hold_out
+from learners.models import Model
+from learners.pruning.cost_complexity import N_FOLDS, cross_validate
+from learners.pruning.error_based import prune_error_based
+from learners.pruning.reduced_error import prune_reduced_error
+from learners.pruning.rule_pruning import prune_to_rules
+from learners.pruning.size_limit import prune_to_size
+from learners.rules import RuleList
+from learners.settings import Settings
+from learners.table import Table
+from learners.task import Task
+from learners.tree import Node, Tree
+
+
+
+def final_tree(task: Task, settings: Settings) -> Working[Node]:
+    best = task.start
+    with closing(learn(task, settings)) as results:
+        for result in results:
+            best = result or best
+            yield
+    return best
+
+
+def prune(task: Task, settings: Settings) -> Working[Node]:
+    """`task.start` after the settings' pruning and size limits. Rule post-pruning leaves the tree as it is."""
+    root = task.start
+    if settings.pruning == "error-based":
+        root = yield from prune_error_based(task)
+    elif settings.pruning == "reduced-error":
+        assert task.validation is not None
+        root = prune_reduced_error(root, task.validation, task.costs)
+    elif settings.pruning in ("cost-complexity", "cost-complexity-1se"):
+        per_fold = replace(settings, seconds=settings.seconds and settings.seconds / N_FOLDS)
+        scores = yield from cross_validate(task, lambda fold: final_tree(fold.cleared(), per_fold), settings.seed)
+        root = scores.pruned(one_standard_error=settings.pruning.endswith("1se"))
+    return prune_to_size(root, settings.max_leaves, settings.max_nodes, task.costs)
+
+
+def fit(table: Table, settings: Settings, start: Tree | None = None) -> Model:
+    """Learns from every row of `table`; given `start`, improves it and keeps its locked parts."""
+    tree = replace(start, trained_on=None) if start else Tree.start(table)
+    rows, validation = table.all_rows(), None
+    if settings.needs_validation:
+        percent = round(100 * settings.validation_fraction)
+        rows, held_out = hold_out(table.labels, [100 - percent, percent], settings.seed)
+        if not len(held_out) and len(set(table.labels.tolist())) > 1:
+            raise InputError(f"{len(table)} rows are too few to hold some out for validation.")
+        validation = table.take(held_out)
+    task = Task(table, rows, recount(tree.root, table, rows, tree.costs), None, validation, tree.costs)
+    task = replace(task, start=finish(final_tree(task, settings)))
+    task = replace(task, start=finish(prune(task, settings)))
+    tree = tree.with_subtree((), task.start)
+    return RuleList(tree, finish(prune_to_rules(task))) if settings.pruning == "rules" else tree

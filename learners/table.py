@@ -1,0 +1,117 @@
+"""The table that trees are built on and applied to."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+
+from learners.arrays import Floats, Ints
+from learners.errors import InputError
+from learners.spelling import date_seconds, date_text, number_text, short_cut, short_date_cut
+
+type Kind = Literal["numeric", "nominal", "ordered", "date"]
+
+UNKNOWN_CLASS = -1
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """A column. A category is stored as its position in `levels`, a date as seconds since 1970."""
+
+    name: str
+    kind: Kind = "numeric"
+    levels: tuple[str, ...] = ()
+    missing_values: tuple[float | str, ...] = ()
+    aliases: frozendict[str, str] = frozendict()
+
+    @property
+    def has_categories(self) -> bool:
+        return self.kind in ("nominal", "ordered")
+
+    @cached_property
+    def level_codes(self) -> dict[str, int]:
+        return {level: code for code, level in enumerate(self.levels)}
+
+    def text(self, value: float) -> str:
+        if np.isnan(value):
+            return "missing"
+        if self.has_categories:
+            return self.levels[int(value)]
+        return date_text(value) if self.kind == "date" else number_text(value)
+
+    def parse(self, text: str) -> float:
+        """The number or ISO 8601 date that `text` spells; raises ValueError otherwise."""
+        return date_seconds(datetime.fromisoformat(text)) if self.kind == "date" else float(text)
+
+    def cut_between(self, low: float, high: float) -> float:
+        return (short_date_cut if self.kind == "date" else short_cut)(float(low), float(high))
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows with a class each. `values[column, row]` is float64, with NaN for missing."""
+
+    attributes: tuple[Attribute, ...]
+    values: Floats
+    labels: Ints
+    classes: tuple[str, ...]
+    target: str = "class"
+    weights: Floats | None = None
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {attribute.name: column for column, attribute in enumerate(self.attributes)}
+
+    def column_of(self, name: str) -> int:
+        if name not in self._columns:
+            raise InputError(f"The data has no column named {name!r}.")
+        return self._columns[name]
+
+    def attribute(self, name: str) -> Attribute:
+        return self.attributes[self.column_of(name)]
+
+    def all_rows(self) -> Ints:
+        return np.arange(len(self), dtype=np.uint32)
+
+    def take(self, rows: Ints) -> Self:
+        weights = None if self.weights is None else self.weights[rows]
+        return replace(self, values=self.values.take(rows, axis=1), labels=self.labels[rows], weights=weights)
+
+    def with_weights(self, weights: Floats) -> Self:
+        """Drops rows of weight zero. Whole weights count as repeated rows; others are scaled to a mean of one."""
+        table, weights = self.take(np.flatnonzero(weights)), weights[weights > 0]
+        return replace(table, weights=weights / weights.mean() if (weights % 1).any() else weights)
+
+    def class_counts(self, rows: Ints) -> tuple[int, ...]:
+        return tuple(np.bincount(self.labels[rows], minlength=len(self.classes)).tolist())
+
+    @cached_property
+    def ranks(self) -> Ints:
+        """Each value's place among its column's distinct values, missing last: the only sort of a column."""
+        ranks = np.empty(self.values.shape, dtype=np.uint32)
+        for column, values in enumerate(self.values):
+            ranks[column] = _ranks(values)
+        return ranks
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash that tells these very rows from any others."""
+        digest = hashlib.sha256(repr(([a.name for a in self.attributes], self.classes)).encode())
+        digest.update(np.ascontiguousarray(self.values))
+        digest.update(self.labels.astype("<i4"))
+        return digest.hexdigest()
+
+
+def _ranks(values: Floats) -> Ints:
+    # Sorting is several times slower with NaN in the column.
+    present = np.flatnonzero(~np.isnan(values))
+    distinct, places = np.unique(values[present], return_inverse=True)
+    ranks = np.full(len(values), len(distinct), dtype=np.uint32)
+    ranks[present] = places
+    return ranks

@@ -1,0 +1,70 @@
+"""What a learner or pruner is asked to work on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from learners.arrays import Ints
+from learners.coding import Sample, encode
+from learners.crew import Working
+from learners.routing import Router, rows_at
+from learners.table import Table
+from learners.tree import Costs, Node, Path, Tree, as_leaf
+
+
+@dataclass(frozen=True)
+class Task:
+    """The subtree `start`, which holds `rows` of `table`. Locked nodes and their ancestors must stay.
+
+    `attributes` limits what may be split on. `validation` holds the held-out rows that reach `start`.
+    """
+
+    table: Table
+    rows: Ints
+    start: Node
+    attributes: frozenset[str] | None = None
+    validation: Table | None = None
+    costs: Costs | None = None
+
+    @classmethod
+    def at(cls, tree: Tree, path: Path, table: Table, validation: Table | None = None) -> Self:
+        if validation is not None:
+            validation = validation.take(rows_at(tree.root, path, validation))
+        return cls(table, rows_at(tree.root, path, table), tree.root.at(path), None, validation, tree.costs)
+
+    def freed(self) -> Self:
+        """The same task without its locks."""
+        return replace(self, start=self.start.rebuilt(lambda _, node, below: replace(node, children=below, lock=None)))
+
+    def cleared(self) -> Self:
+        """The same task with only the protected splits of `start`."""
+
+        def cut(_: int, node: Node, below: tuple[Node, ...]) -> Node:
+            return replace(node, children=below) if node.protected else as_leaf(node, self.costs)
+
+        return replace(self, start=self.start.rebuilt(cut))
+
+    def sample(self, rows: Ints, binary: bool = False) -> Sample:
+        return encode(self.table, rows, self.attributes, binary)
+
+
+def regrow(task: Task, is_target: Callable[[Node], bool], grow: Callable[[Ints, Path], Working[Node]]) -> Working[Node]:
+    """Replaces each topmost unprotected node for which `is_target` holds by `grow(its rows, its path)`."""
+    nodes = task.start.nodes()
+    topmost = task.start.walk(lambda node: node.protected or not is_target(node))
+    targets = {node: path for path, node in topmost if not node.protected and is_target(node)}
+    router = Router([node.split for node in nodes], task.table)
+    router.stop_at([position for position, node in enumerate(nodes) if node in targets])
+    reached = router.send(task.rows).reached
+    order = np.argsort(reached, kind="stable")
+    ends = np.searchsorted(reached[order], np.arange(len(nodes) + 1))
+    grown = {}
+    for position, node in enumerate(nodes):
+        if node in targets:
+            rows = task.rows[order[ends[position] : ends[position + 1]]]
+            new = as_leaf(node, task.costs) if node.is_pure else (yield from grow(rows, targets[node]))
+            grown[position] = replace(new, id=node.id, note=node.note)
+            yield
+    return task.start.rebuilt(lambda position, node, below: grown.get(position) or replace(node, children=below))

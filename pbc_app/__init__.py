@@ -1,0 +1,1 @@
+"""PBC: build decision trees by hand and with a machine's help."""

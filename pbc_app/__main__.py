@@ -1,0 +1,3 @@
+from pbc_app.cli import main
+
+raise SystemExit(main())
