@@ -47,7 +47,15 @@ def encode(table: Table, rows: Ints, attributes: Collection[str] | None = None, 
     first_codes = np.cumulative_sum(records["n_codes"], include_initial=True).astype(np.uint32)
     codes += first_codes[:-1]
     data = Coded(
-        codes, labels, weights, len(table.classes), records, n_flags, first_codes, _x_log_x(weights), table.weights is None
+        codes,
+        labels,
+        weights,
+        len(table.classes),
+        records,
+        n_flags,
+        first_codes,
+        _x_log_x(weights),
+        table.weights is None,
     )
     return Sample(table, rows, columns, data)
 

@@ -11,9 +11,7 @@ from learners.table import Table
 from learners.tree import Costs, Node, Split, best_labels, fold_up
 
 
-def counts_at_nodes(
-    nodes: list[Node], reached: Ints, labels: Ints, weights: Floats | None = None
-) -> Floats:
+def counts_at_nodes(nodes: list[Node], reached: Ints, labels: Ints, weights: Floats | None = None) -> Floats:
     """`counts[position, class]` of the rows that pass each node, given the leaves that they reach."""
     n_classes = len(nodes[0].counts)
     cells = reached.astype(np.int64) * n_classes + labels

@@ -22,7 +22,7 @@ def decode(sample: Sample, growth: Growth, n_nodes: int, costs: Costs | None = N
     sides = summaries[:n_listed].tolist()
     attributes, n_children = grown["attribute"].tolist(), grown["n_children"].tolist()
     first_children = (np.cumsum(grown["n_children"]) - grown["n_children"] + 1).tolist()
-    raw, weighted = counts[:n_listed].tolist(), None if sample.data.unit_weights else weights[:n_listed].tolist()
+    raw, weighted = (counts[:n_listed].tolist(), None if sample.data.unit_weights else weights[:n_listed].tolist())
 
     def node(index: int, children: tuple[Node, ...]) -> Node:
         split = None
@@ -31,7 +31,9 @@ def decode(sample: Sample, growth: Growth, n_nodes: int, costs: Costs | None = N
             column = sample.columns[attributes[index]]
             split, order = _split(sample, growth, column, spans[branches], sides[branches])
             children = tuple(children[branch] for branch in order)
-        return Node(labels[index], tuple(raw[index]), split, children, tuple(weighted[index]) if weighted else None, "learned")
+        return Node(
+            labels[index], tuple(raw[index]), split, children, tuple(weighted[index]) if weighted else None, "learned"
+        )
 
     return fold_up(n_children, node)[0]
 
@@ -59,6 +61,8 @@ def _split(
     else:
         groups = []
         for branch, (lowest, highest) in zip(order, ends, strict=False):
-            codes = [lowest] if lowest == highest else np.unique(values[sample.rows[growth.rows[slice(*spans[branch])]]])
+            codes = (
+                [lowest] if lowest == highest else np.unique(values[sample.rows[growth.rows[slice(*spans[branch])]]])
+            )
             groups.append(tuple(attribute.levels[int(code)] for code in codes if not np.isnan(code)))
     return Split(attribute.name, groups=tuple(groups), other=largest, missing=missing, missing_guessed=guessed), order

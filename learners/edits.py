@@ -60,7 +60,8 @@ def _borders(split: Split) -> list[set[object]]:
     borders: list[set[object]] = [{frozenset(group)} for group in split.groups] or [
         {("from", bounds[branch]), ("to", bounds[branch + 1])} for branch in range(split.n_value_branches)
     ]
-    return [*borders, {"missing"}][: split.n_branches]
+    borders.append({"missing"})
+    return borders[: split.n_branches]
 
 
 def remove_split(tree: Tree, path: Path) -> Tree:

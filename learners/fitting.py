@@ -21,7 +21,6 @@ from learners.task import Task
 from learners.tree import Node, Tree
 
 
-
 def final_tree(task: Task, settings: Settings) -> Working[Node]:
     best = task.start
     with closing(learn(task, settings)) as results:

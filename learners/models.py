@@ -2,15 +2,14 @@
 
 import pandas as pd
 
+from learners.frames import read_matching, unlabelled_table
 from learners.json_fields import parse
 from learners.rules import FORMAT as RULES_FORMAT
 from learners.rules import RuleList, apply_rules, read_rules, rules_to_json
 from learners.scoring import Prediction, predict
-from learners.table import Table
+from learners.table import Attribute, Table
 from learners.tree import Split, Tree
 from learners.tree_json import read_tree, tree_to_json
-from learners.frames import read_matching, unlabelled_table
-from learners.table import Attribute
 
 type Model = Tree | RuleList
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from learners.arrays import Flags, Floats, Ints
 from learners.routing import route
+from learners.spelling import percent_text
 from learners.table import Table
 from learners.tree import Node
 
@@ -48,6 +49,9 @@ class Accuracy:
     @property
     def share(self) -> float:
         return self.correct / self.rows
+
+    def __str__(self) -> str:
+        return percent_text(self.correct, self.rows)
 
 
 def predict(root: Node, table: Table, rows: Ints | None = None) -> Prediction:

@@ -70,7 +70,8 @@ class Settings:
         value = getattr(self, name)
         if value is None and getattr(Settings, name) is None:
             return
-        if isinstance(value, bool) or not isinstance(value, kind) or not least <= value <= min(most, UNLIMITED):  # type: ignore[operator]
+        is_number = isinstance(value, kind) and not isinstance(value, bool)
+        if not is_number or not least <= value <= min(most, UNLIMITED):
             noun = "a whole number" if kind is numbers.Integral else "a number"
             span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
             raise InputError(f"{name} must be {noun} {span}, not {value!r}.")

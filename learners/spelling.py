@@ -84,3 +84,7 @@ def percent_text(part: float, whole: float) -> str:
 
 def count_text(count: int, singular: str, plural: str = "") -> str:
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def size_text(n_leaves: int, n_nodes: int) -> str:
+    return f"{count_text(n_leaves, 'leaf', 'leaves')}, {count_text(n_nodes, 'node')}"

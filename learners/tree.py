@@ -61,22 +61,26 @@ class Node:
     n_leaves: int = field(init=False)
     """Leaves that some training row reaches."""
     n_nodes: int = field(init=False)
+    n_open: int = field(init=False)
     errors: float = field(init=False)
     """The weight of the training rows that the subtree gets wrong."""
     protected: bool = field(init=False)
     """Whether this node or one below it is locked."""
 
     def __post_init__(self) -> None:
-        n_leaves, n_nodes, errors, protected = 0, 1, 0.0, self.lock is not None
+        n_leaves, n_nodes, n_open, errors, protected = 0, 1, 0, 0.0, self.lock is not None
         for child in self.children:
             n_leaves += child.n_leaves
             n_nodes += child.n_nodes
+            n_open += child.n_open
             errors += child.errors
             protected |= child.protected
         if not self.children:
-            n_leaves, errors = int(any(self.counts)), sum(self.weights) - self.weights[self.label]
+            n_leaves, n_open = int(any(self.counts)), int(self.open)
+            errors = sum(self.weights) - self.weights[self.label]
         object.__setattr__(self, "n_leaves", n_leaves)
         object.__setattr__(self, "n_nodes", n_nodes)
+        object.__setattr__(self, "n_open", n_open)
         object.__setattr__(self, "errors", errors)
         object.__setattr__(self, "protected", protected)
 
@@ -142,6 +146,8 @@ class Tree:
     target_bins: tuple[float, ...] = ()
     target_aliases: frozendict[str, str] = frozendict()
     trained_on: str | None = None
+    validation_used: bool = False
+    """Whether the validation rows helped to shape the tree, so that they no longer count as held out."""
 
     @classmethod
     def start(cls, table: Table, costs: Costs | None = None) -> Self:

@@ -57,7 +57,7 @@ def header_entries(tree: Tree) -> dict[str, Any]:
         costs=tree.costs,
         bins=tree.target_bins,
         aliases=dict(tree.target_aliases),
-        trained_on=tree.trained_on and {"rows_sha256": tree.trained_on},
+        trained_on=tree.trained_on and {"rows_sha256": tree.trained_on} | _if_set(validation_used=tree.validation_used),
     )
     return {"target": tree.target, "classes": tree.classes} | optional | {"attributes": attributes}
 
@@ -123,6 +123,7 @@ def read_header(document: Field, file_format: str, version: int) -> Tree:
     bins = document.optional("bins", lambda f: f.each(Field.number, len(classes) - 1), ())
     document.require(list(bins) == sorted(set(bins)), "has bins that do not ascend")
     size = len(classes)
+    trained_on = document.optional("trained_on", lambda field: field, Field({}))
     return Tree(
         Node(0, (0,) * size),
         document["target"].text(),
@@ -131,7 +132,8 @@ def read_header(document: Field, file_format: str, version: int) -> Tree:
         costs=document.optional("costs", lambda f: f.each(lambda row: _read_weights(row, size), size), None),
         target_bins=bins,
         target_aliases=document.optional("aliases", Field.text_map, frozendict[str, str]()),
-        trained_on=document.optional("trained_on", lambda f: f.optional("rows_sha256", Field.text, None), None),
+        trained_on=trained_on.optional("rows_sha256", Field.text, None),
+        validation_used=trained_on.optional("validation_used", Field.flag, False),
     )
 
 

@@ -49,7 +49,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         if isinstance(data, pd.DataFrame):
             attributes, values = read_frame(data)
         else:
-            attributes, values = tuple(Attribute(name) for name in positional_names(data.shape[1])), data.T.copy()
+            attributes, values = (tuple(Attribute(name) for name in positional_names(data.shape[1])), data.T.copy())
         target = str(getattr(y, "name", None) or "class")
         labels = self._encode_classes(y)
         check_consistent_length(data, labels)

@@ -35,9 +35,7 @@ def _try_next_split(data: Coded, limits: Limits, frames: Records, level: int, be
 
 
 @routine
-def _least_impurity(
-    data: Coded, limits: Limits, n_nodes: int, frames: Records, bench: Bench, control: Ints
-) -> float:
+def _least_impurity(data: Coded, limits: Limits, n_nodes: int, frames: Records, bench: Bench, control: Ints) -> float:
     """What remains below the trial's split after `len(frames)` more levels of the best splits."""
     trial = bench.trial
     # Each split costs a trifle, so that of two equally good lookahead trees the smaller wins.
@@ -73,9 +71,7 @@ def _least_impurity(
 
 
 @kernel
-def look_ahead(
-    data: Coded, limits: Limits, frames: Records, question: Question, bench: Bench, control: Ints
-) -> None:
+def look_ahead(data: Coded, limits: Limits, frames: Records, question: Question, bench: Bench, control: Ints) -> None:
     """Answers `question` for k = `len(frames) + 1`, sharing its tasks with other threads."""
     for _ in range(question.verdicts.size):
         task = claim_task(control, question.verdicts.size)

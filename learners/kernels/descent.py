@@ -41,9 +41,7 @@ def _keys_below(keys: Floats, first: int, count: int, value: float) -> int:
 
 
 @kernel
-def descend(
-    routes: Routes, values: Floats, rows: Ints, reached: Ints, guessed: Flags, met: Ints
-) -> None:
+def descend(routes: Routes, values: Floats, rows: Ints, reached: Ints, guessed: Flags, met: Ints) -> None:
     """Sends each row down from the root.
 
     Fills `reached` and `guessed` per row, and `met` per node with the kinds of special values that passed it.

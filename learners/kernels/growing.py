@@ -82,7 +82,7 @@ def grow(
         if sampler == RANDOM:
             n_tests = list_tests(data, limits, growth.rows, census, attribute, tally)
             test = tally.tests[derive(seed, -2 - position) % n_tests]["test"]
-        first_child, n_nodes = n_nodes, split_node(data, limits, growth, position, attribute, test, n_nodes, tally)
+        first_child, n_nodes = (n_nodes, split_node(data, limits, growth, position, attribute, test, n_nodes, tally))
         n_leaves += n_nodes - first_child - 1
         for child in range(first_child, n_nodes):
             growth.pending[n_pending] = child
@@ -91,9 +91,7 @@ def grow(
 
 
 @kernel
-def grow_tree(
-    data: Coded, limits: Limits, sampler: int, seed: int, growth: Growth, tally: Tally, control: Ints
-) -> int:
+def grow_tree(data: Coded, limits: Limits, sampler: int, seed: int, growth: Growth, tally: Tally, control: Ints) -> int:
     """Grows the planted root to the end; returns the number of nodes."""
     return grow(data, limits, sampler, seed, len(growth.rows), growth, tally, control)[1]
 

@@ -33,6 +33,11 @@ def kernel[F: Callable[..., Any]](function: F) -> F:
         numba.config.CACHE_DIR = shared_folder
 
 
+def is_cached(function: Callable[..., Any]) -> bool:
+    """Whether a kernel has been compiled on this machine."""
+    return any(cache_folder().glob(f"*/*.{function.__name__}-*.nbc"))
+
+
 def routine[F: Callable[..., Any]](function: F) -> F:
     """Marks a function that only kernels call."""
     return cast("F", register_jitable(**_OPTIONS)(function))

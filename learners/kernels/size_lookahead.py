@@ -84,14 +84,24 @@ def _allot_samples(sampling: Sampling, n_rows: int, tests: Records, n_tests: int
 
 @routine
 def _smallest_sample(
-    data: Coded, limits: Limits, pruned: bool, child: int, samples: int, most: int, seed: int, bench: Bench, control: Ints
+    data: Coded,
+    limits: Limits,
+    pruned: bool,
+    child: int,
+    samples: int,
+    most: int,
+    seed: int,
+    bench: Bench,
+    control: Ints,
 ) -> int:
     """The fewest leaves among the SID3 trees for a child of the trial, or `most + 1` if all have more."""
     node, smallest = bench.trial.nodes[child], most + 1
     for sample in range(samples):
         plant(bench.sample, bench.trial.rows, node["start"], node["stop"], node["depth"])
         limit = UNLIMITED if pruned else smallest - 1
-        leaves, n_nodes = grow(data, limits, STOCHASTIC, derive(seed, sample), limit, bench.sample, bench.tally, control)
+        leaves, n_nodes = grow(
+            data, limits, STOCHASTIC, derive(seed, sample), limit, bench.sample, bench.tally, control
+        )
         if pruned and not stopped(control):
             leaves = settle(bench.sample.nodes, n_nodes, pruned)
         smallest = min(smallest, leaves)
@@ -115,7 +125,10 @@ def estimate_sizes(
         if n_tests == 0:
             continue
         node = question.growth.nodes[question.growth.pending[index]]
-        task_seed, greediest = derive(derive(seed, question.growth.pending[index]), attribute), best_test(bench.tally, n_tests)
+        task_seed, greediest = (
+            derive(derive(seed, question.growth.pending[index]), attribute),
+            best_test(bench.tally, n_tests),
+        )
         _allot_samples(sampling, node["stop"] - node["start"], tests, n_tests, greediest, task_seed)
         verdict, own_bound = question.verdicts[index, attribute], UNLIMITED
         for turn in range(n_tests):
@@ -134,9 +147,12 @@ def estimate_sizes(
                 if total > bound:
                     break
                 child_seed, most = derive(derive(task_seed, place), child), bound - total + 1
-                total += _smallest_sample(
-                    data, limits, sampling.pruned, child, test["samples"], most, child_seed, bench, control
-                ) - 1
+                total += (
+                    _smallest_sample(
+                        data, limits, sampling.pruned, child, test["samples"], most, child_seed, bench, control
+                    )
+                    - 1
+                )
             if stopped(control):
                 return
             if total <= bound and (total < verdict["cost"] or test["gain"] > verdict["gain"]):

@@ -62,9 +62,7 @@ def _part_at_cut(
 
 
 @routine
-def _part_by_categories(
-    data: Coded, limits: Limits, growth: Growth, position: int, test: int, tally: Tally
-) -> None:
+def _part_by_categories(data: Coded, limits: Limits, growth: Growth, position: int, test: int, tally: Tally) -> None:
     node, rows = growth.nodes[position], growth.rows
     start, stop, attribute = node["start"], node["stop"], node["attribute"]
     kind, key = unpack_test(test)

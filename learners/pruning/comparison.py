@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from learners.arrays import Flags
-
 lazy from scipy.special import bdtr
+
+from learners.arrays import Flags
 
 SIGNIFICANCE = 0.05
 

@@ -85,7 +85,7 @@ class CrossValidation:
     weight: float
 
     def pruned(self, one_standard_error: bool) -> Node:
-        least = max(self.errors.min(), 0.0)
+        least = max(float(self.errors.min()), 0.0)
         margin = np.sqrt(least * max(1 - least / self.weight, 0)) if one_standard_error else 0.0
         return self.links.pruned(self.links.leaf_costs[self.errors <= least + margin + 1e-9][-1])
 

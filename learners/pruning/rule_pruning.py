@@ -82,5 +82,9 @@ def prune_to_rules(task: Task) -> Working[tuple[Rule, ...]]:
             rules.append(Rule(rule.conditions, rule.label, task.table.class_counts(covered)))
             untaken = remaining
         yield
-    default = task.start if not task.start.children else leaf_of(task.table, untaken if len(untaken) else task.rows, task.costs)
+    default = (
+        task.start
+        if not task.start.children
+        else leaf_of(task.table, untaken if len(untaken) else task.rows, task.costs)
+    )
     return (*rules, Rule((), default.label, default.counts))

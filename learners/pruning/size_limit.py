@@ -40,7 +40,9 @@ def _prune_to(root: Node, limit: int, inner_size: int, costs: Costs | None) -> N
 
     tables = fold_up([len(node.children) for node in nodes], least_errors)
     if np.isinf(tables[0].min()):
-        raise InputError(f"The locked part of the tree alone has more than {limit} {'nodes' if inner_size else 'leaves'}.")
+        raise InputError(
+            f"The locked part of the tree alone has more than {limit} {'nodes' if inner_size else 'leaves'}."
+        )
     sizes = {0: int(np.argmax(tables[0] <= tables[0].min() + 1e-9))}
     kept, first_child = set(), 1
     for position, node in enumerate(nodes):

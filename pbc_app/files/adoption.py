@@ -2,20 +2,24 @@
 
 from dataclasses import replace
 
-from learners.errors import InputError
 from learners.models import used_attributes
 from learners.table import Table
 from learners.tree import Node, Tree
 
 
-def adopt(tree: Tree, table: Table) -> Tree:
-    """`tree` with the table's attributes and its order of classes. Labels and counts stay as stored.
+def fits(tree: Tree, table: Table) -> bool:
+    """Whether the table, as it was read, has the tree's target, classes and columns."""
+    offered = [replace(a, levels=()) if a.kind == "nominal" else a for a in table.attributes]
+    is_plain = not tree.target_bins and not tree.target_aliases
+    has_classes = tree.target == table.target and set(tree.classes) <= set(table.classes)
+    return is_plain and has_classes and all(attribute in offered for attribute in used_attributes(tree))
 
-    The table must have been read for this tree, so that it has the tree's classes and column kinds.
+
+def adopt(tree: Tree, table: Table) -> Tree:
+    """`tree` with the attributes and the order of classes of a table that it fits, or that was read for it.
+
+    Labels and counts stay as stored.
     """
-    for attribute in used_attributes(tree):
-        if table.attribute(attribute.name).kind != attribute.kind:
-            raise InputError(f"The tree needs column {attribute.name!r} to be {attribute.kind}.")
     places = [tree.classes.index(name) if name in tree.classes else None for name in table.classes]
 
     def reordered(_: int, node: Node, children: tuple[Node, ...]) -> Node:
@@ -32,4 +36,6 @@ def adopt(tree: Tree, table: Table) -> Tree:
         tuple(float(i != j) if a is None or p is None else tree.costs[a][p] for j, p in enumerate(places))
         for i, a in enumerate(places)
     )
-    return replace(tree, root=tree.root.rebuilt(reordered), classes=table.classes, attributes=table.attributes, costs=costs)
+    return replace(
+        tree, root=tree.root.rebuilt(reordered), classes=table.classes, attributes=table.attributes, costs=costs
+    )

@@ -73,6 +73,8 @@ def _numbers(present: pa.Array, name: str) -> Column | None:
         if not _holds(present, _COMMA_NUMBER):
             return None
         if _holds(present, r"^[+-]?[1-9]\d{0,2}(,\d{3})?$|^0$"):
-            raise InputError(f"In column {name!r} a comma may mark decimals or thousands. Save it with neither.") from None
+            raise InputError(
+                f"In column {name!r} a comma may mark decimals or thousands. Save it with neither."
+            ) from None
         numbers = pc.cast(pc.replace_substring(present, ",", "."), pa.float64())
     return pd.Series(np.asarray(numbers), name=name)

@@ -22,7 +22,9 @@ def read_cells(path: Path) -> pd.DataFrame:
     """The rows under the header, named by it. Titles above it are skipped."""
     with path.open("rb") as file:
         content = pa.input_stream(file, compression="gzip" if path.suffix == ".gz" else None).read()
-    encoding = chardet.detect(content, max_bytes=len(content))["encoding"] if content else "ascii"
+    encoding = chardet.detect(content, max_bytes=len(content) + 1, encoding_era=chardet.EncodingEra.MODERN_WEB)[
+        "encoding"
+    ]
     if encoding is None:
         raise InputError("This is not a text file. Save the table as CSV.")
     text = content.decode(encoding)

@@ -45,7 +45,11 @@ class _Region:
             passing = f"{name} {signs[only is None]} {listed}"
         else:
             low = f"{attribute.text(self.low[0])} {'<' if self.low[1] else '<='} " if math.isfinite(self.low[0]) else ""
-            high = f" {'<=' if self.high[1] else '<'} {attribute.text(self.high[0])}" if math.isfinite(self.high[0]) else ""
+            high = (
+                f" {'<=' if self.high[1] else '<'} {attribute.text(self.high[0])}"
+                if math.isfinite(self.high[0])
+                else ""
+            )
             passing = f"{low}{name}{high}" if low or high else f"{name} is present"
             if low and not high:
                 passing = f"{name} {'>' if self.low[1] else '>='} {attribute.text(self.low[0])}"

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from learners.arrays import Ints
 from learners.errors import InputError
 from learners.frames import read_labels, read_matching
-from learners.arrays import Ints
 from learners.models import Model, header_of, splits_of, table_for, used_attributes
 from learners.spelling import count_text
 from learners.table import Attribute, Table

@@ -1,0 +1,86 @@
+"""The command line. A command's own code is imported only when it runs, which keeps start-up short."""
+
+import argparse
+from pathlib import Path
+from typing import Any, NoReturn
+lazy from importlib.metadata import version
+
+from learners.errors import InputError
+lazy from pbc_app.cli.drawing import open_window, render
+lazy from pbc_app.cli.fit import add_learner_options, fit
+lazy from pbc_app.cli.scoring import evaluate, export, predict
+
+_COMMANDS = {
+    "fit": "learn a tree from all rows",
+    "predict": "add a prediction to each row",
+    "evaluate": "measure a tree's accuracy",
+    "export": "write a tree as plain rules",
+    "render": "draw the Circle Segments picture of all rows",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See '{self.prog} --help'.")
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(name.strip() for name in text.split(","))
+
+
+def _add_data(parser: argparse.ArgumentParser, **file_options: Any) -> None:
+    parser.add_argument("data", metavar="DATA", type=Path, help="a CSV file", **file_options)
+    parser.add_argument("--target", metavar="COL", help="the column with the classes (default: the last)")
+    parser.add_argument("--nominal", metavar="A,B", type=_names, default=frozenset(), help="read these as categories")
+
+
+def _add_output(parser: argparse.ArgumentParser, metavar: str, required: bool = False) -> None:
+    where = "the file to write" + ("" if required else " (default: standard output)")
+    parser.add_argument("-o", "--output", metavar=metavar, type=Path, required=required, help=where)
+
+
+def _window_parser() -> argparse.ArgumentParser:
+    commands = "\n".join(f"  pbc {name:<10}{summary}" for name, summary in _COMMANDS.items())
+    parser = _Parser(
+        prog="pbc",
+        description="Opens the window on a table or, with none, on a start page with examples.",
+        epilog=f"commands that need no display (each has --help):\n{commands}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    _add_data(parser, nargs="?")
+    parser.add_argument("--version", action="version", version=f"pbc {version('pbc-app')}")
+    parser.set_defaults(run=open_window)
+    return parser
+
+
+def parse_arguments(argv: list[str]) -> argparse.Namespace:
+    if not argv or argv[0] not in _COMMANDS:
+        return _window_parser().parse_args(argv)
+    command = argv[0]
+    parser = _Parser(prog=f"pbc {command}", description=f"{_COMMANDS[command].capitalize()}.")
+    if command in ("predict", "evaluate", "export"):
+        parser.add_argument("tree", metavar="TREE.json", type=Path, help="a tree or a rule list")
+    match command:
+        case "fit":
+            _add_data(parser)
+            _add_output(parser, "TREE.json", required=True)
+            add_learner_options(parser)
+            parser.set_defaults(run=fit)
+        case "predict":
+            parser.add_argument("data", metavar="DATA", type=Path, help="rows with the columns that the tree uses")
+            _add_output(parser, "OUT.csv")
+            parser.set_defaults(run=predict)
+        case "evaluate":
+            parser.add_argument("data", metavar="DATA", type=Path, help="rows with the tree's columns and target")
+            parser.add_argument("--json", action="store_true", help="print the figures as JSON")
+            parser.set_defaults(run=evaluate)
+        case "export":
+            parser.add_argument("--format", choices=["rules"], required=True)
+            _add_output(parser, "OUT")
+            parser.set_defaults(run=export)
+        case "render":
+            _add_data(parser)
+            _add_output(parser, "VIEW.png", required=True)
+            parser.add_argument("--size", metavar="PX", type=int, default=800, help="the circle's width (default: 800)")
+            parser.set_defaults(run=render)
+    return parser.parse_args(argv[1:])

@@ -1,0 +1,27 @@
+"""The two commands that need Qt: the window and `pbc render`."""
+
+from argparse import Namespace
+
+from learners.errors import InputError
+from pbc_app.cli.output import destination, tell
+from pbc_app.ui.launch import start_qt
+lazy from pbc_app.model.dataset import Source, load_dataset
+lazy from pbc_app.ui.main_window import run_window
+lazy from pbc_app.ui.rendering import circle_png
+
+SMALLEST_CIRCLE, LARGEST_CIRCLE = 16, 8000
+
+
+def open_window(arguments: Namespace) -> None:
+    application = start_qt()
+    run_window(application, arguments.data and Source(arguments.data, arguments.target, nominal=arguments.nominal))
+
+
+def render(arguments: Namespace) -> None:
+    if not SMALLEST_CIRCLE <= arguments.size <= LARGEST_CIRCLE:
+        raise InputError(f"--size must be from {SMALLEST_CIRCLE} to {LARGEST_CIRCLE} pixels.")
+    start_qt(with_display=False)
+    with destination(arguments.output, arguments.data) as stream:
+        dataset = load_dataset(Source(arguments.data, arguments.target, "none", nominal=arguments.nominal))
+        tell(dataset.notes)
+        stream.write(circle_png(dataset.training, arguments.size))

@@ -1,0 +1,1 @@
+"""The state of the app and its geometry, free of Qt."""

@@ -1,0 +1,105 @@
+"""The compiled loops behind the data view."""
+
+import math
+
+import numpy as np
+
+from learners.arrays import Floats, Ints
+from learners.kernels.jit import kernel
+
+NO_SEGMENT = -1
+
+
+@kernel
+def _place_by_key(items: Ints, keys: Ints, places: Ints, ordered: Ints) -> None:
+    for item in items:
+        ordered[places[keys[item]]] = item
+        places[keys[item]] += 1
+
+
+@kernel
+def _count_keys(items: Ints, keys: Ints, counts: Ints) -> None:
+    for item in items:
+        counts[keys[item]] += 1
+
+
+def sort_by_key(items: Ints, keys: Ints, n_keys: int) -> tuple[Ints, Ints]:
+    """`items` in stable order of `keys[item]`, and where each key starts. All are uint32."""
+    starts, ordered = np.zeros(n_keys + 1, np.uint32), np.empty_like(items)
+    _count_keys(items, keys, starts[1:])
+    np.cumsum(starts, out=starts)
+    _place_by_key(items, keys, starts.copy(), ordered)
+    return ordered, starts
+
+
+@kernel
+def keep_rows(order: Ints, wanted: Ints, kept: Ints) -> None:
+    """Copies the wanted rows in their order. `kept` has one spare cell, as every row is written."""
+    count = np.uint64(0)
+    for row in order:
+        kept[count] = row
+        count += np.uint64(wanted[row])
+
+
+@kernel
+def measure_wedges(turns: Floats, axes: Floats, gap: float, segments: Ints, along: Floats, across: Floats) -> None:
+    """For each pixel of a square: its segment, and its distances along and across that segment's halving line.
+
+    `turns` is a pixel's angle as a share of the circle, `axes` each halving line's direction.
+    """
+    diameter = len(turns)
+    radius, half_angle = diameter / 2, math.pi / len(axes)
+    edge_sine, edge_cosine = math.sin(half_angle), math.cos(half_angle)
+    for row in range(diameter):
+        for column in range(diameter):
+            x, y = column + 0.5 - radius, row + 0.5 - radius
+            segment = min(int(turns[row, column] * len(axes)), len(axes) - 1)
+            outward = x * axes[segment, 0] + y * axes[segment, 1]
+            sideways = y * axes[segment, 0] - x * axes[segment, 1]
+            inside = x * x + y * y <= radius * radius and outward * edge_sine - abs(sideways) * edge_cosine > gap
+            pixel = row * diameter + column
+            segments[pixel], along[pixel], across[pixel] = (segment if inside else NO_SEGMENT, outward, sideways)
+
+
+@kernel
+def reverse_odd_lines(pixels: Ints, starts: Ints) -> None:
+    for line in range(1, len(starts) - 1, 2):
+        first, last = np.int64(starts[line]), np.int64(starts[line + 1]) - 1
+        while first < last:
+            pixels[first], pixels[last] = pixels[last], pixels[first]
+            first, last = first + 1, last - 1
+
+
+@kernel
+def fill_segment(
+    pixels: Ints,
+    pixel_starts: Ints,
+    row_starts: Ints,
+    order: Ints,
+    labels: Ints,
+    owed: Floats,
+    shown: Ints,
+    classes: Ints,
+) -> None:
+    """Spreads the rows of each line over its pixels; writes each pixel's position in `order`, and its class.
+
+    A pixel that stands for several rows shows the one whose class is owed the most pixels so far. So every
+    stretch has its true class shares, to within about a pixel.
+    """
+    for line in range(len(pixel_starts) - 1):
+        n_pixels = np.int64(pixel_starts[line + 1]) - np.int64(pixel_starts[line])
+        rows_per_pixel = (row_starts[line + 1] - row_starts[line]) / max(n_pixels, 1)
+        for place in range(n_pixels):
+            first = min(row_starts[line] + int(place * rows_per_pixel + 1e-6), len(order) - 1)
+            end = row_starts[line] + int((place + 1) * rows_per_pixel + 1e-6)
+            chosen = first
+            if end - first > 1:
+                share, most_owed = 1 / (end - first), -np.inf
+                for position in range(first, end):
+                    label = labels[order[position]]
+                    owed[label] += share
+                    if owed[label] > most_owed:
+                        chosen, most_owed = position, owed[label]
+                owed[labels[order[chosen]]] -= 1
+            pixel = pixels[pixel_starts[line] + place]
+            shown[pixel], classes[pixel] = chosen, labels[order[chosen]]

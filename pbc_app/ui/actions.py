@@ -1,0 +1,77 @@
+"""The one table of actions. Menus, buttons and shortcuts all come from it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from pbc_app.model.history import Step
+from pbc_app.model.workspace import Workspace
+from pbc_app.ui.documents import Documents
+from pbc_app.ui.workbench import Workbench
+
+
+class Host(Protocol):
+    documents: Documents
+
+    @property
+    def bench(self) -> Workbench: ...
+
+    def close(self) -> bool: ...
+
+
+@dataclass(frozen=True)
+class Action:
+    """`enabled` is asked only while a table is open; None means always, even with no table."""
+
+    name: str
+    menu: str
+    text: str
+    tip: str
+    keys: str
+    run: Callable[[Host], object] | None
+    enabled: Callable[[Workspace], object] | None = bool
+    retitle: Callable[[Workspace], str] | None = None
+
+
+def _titled(verb: str, step: Step | None) -> str:
+    return f"{verb} {step.title}" if step else verb
+
+
+ACTIONS = (
+    Action("open", "&File", "Open table…", "Open a CSV file", "Ctrl+O",
+           lambda host: host.documents.choose_table(), None),
+    Action("rows", "&File", "Target and rows…", "Start again with another target, or hold out other rows", "",
+           lambda host: host.documents.change_target_and_rows()),
+    Action("import", "&File", "Import tree…", "Open a tree file on this table", "Ctrl+I",
+           lambda host: host.documents.import_tree()),
+    Action("export", "&File", "Export tree…", "Save the tree as JSON", "Ctrl+S; Ctrl+E",
+           lambda host: host.documents.export_tree()),
+    Action("quit", "&File", "Quit", "Close PBC", "Ctrl+Q", lambda host: host.close(), None),
+    Action("undo", "&Edit", "Undo", "Take back the last edit", "Ctrl+Z",
+           lambda host: host.bench.workspace.undo(), lambda space: space.history.to_undo,
+           lambda space: _titled("Undo", space.history.to_undo)),
+    Action("redo", "&Edit", "Redo", "Make the edit again", "Ctrl+Shift+Z; Ctrl+Y",
+           lambda host: host.bench.workspace.redo(), lambda space: space.history.to_redo,
+           lambda space: _titled("Redo", space.history.to_redo)),
+    Action("apply", "&Tree", "Apply split", "Split the selected node as drafted", "Ctrl+Return",
+           lambda host: host.bench.workspace.apply_draft(), lambda space: space.can_apply_draft),
+    Action("assign", "&Tree", "Assign class", "Make the selected node a leaf of a class that you pick", "", None),
+    Action("remove", "&Tree", "Remove split", "Backtrack: make the selected node an open leaf", "Ctrl+Backspace",
+           lambda host: host.bench.workspace.remove_split(), lambda space: space.node.children or not space.node.open,
+           lambda space: "Remove split" if space.node.children or space.node.open else "Reopen leaf"),
+    Action("lock", "&Tree", "Lock", "No learner or pruner changes a locked node or the splits above it", "Ctrl+L",
+           lambda host: host.bench.workspace.toggle_lock(), lambda space: space.node.children or not space.node.open,
+           lambda space: "Unlock" if space.node.lock else "Lock"),
+    Action("next", "&Tree", "Next open leaf", "Go to the next leaf that needs a split or a class", "Ctrl+N",
+           lambda host: host.bench.workspace.select_next_open_leaf(), lambda space: space.tree.root.n_open),
+    Action("finish", "&Tree", "Finish open leaves", "Give every open leaf its majority class", "Ctrl+M",
+           lambda host: host.bench.workspace.finish_open_leaves(), lambda space: space.tree.root.n_open),
+    Action("ask", "&Machine", "Ask LSID3/IIDT", "Let the machine suggest splits for the selected node, or improve it",
+           "Ctrl+K", lambda host: host.bench.ask()),
+    Action("improve", "&Machine", "Improve this subtree…", "Search for a smaller subtree", "Ctrl+Shift+K",
+           lambda host: host.bench.show_page(host.bench.improve)),
+    Action("prune", "&Machine", "Prune…", "Compare ways to cut the selected subtree back", "",
+           lambda host: host.bench.show_page(host.bench.prune)),
+)  # fmt: skip
+
+TOOL_BAR = ("open", "import", "export", "undo", "redo")

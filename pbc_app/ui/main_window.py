@@ -1,0 +1,124 @@
+"""The main window: assembly only."""
+
+import gc
+import signal
+import sys
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QAction, QCloseEvent, QIcon, QKeySequence
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
+
+from pbc_app.files.resources import RESOURCES
+from pbc_app.model.compiler import Compiler
+from pbc_app.model.dataset import Source
+from pbc_app.model.workspace import Change, Workspace
+from pbc_app.ui.actions import ACTIONS, TOOL_BAR
+from pbc_app.ui.dialogs.messages import show_error
+from pbc_app.ui.documents import Documents
+from pbc_app.ui.panels.start_page import StartPage
+from pbc_app.ui.theme import STYLE_SHEET, class_qcolours, swatch
+from pbc_app.ui.widgets.basics import Line, configured, menu_text
+from pbc_app.ui.workbench import Workbench
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        configured(self, styleSheet=STYLE_SHEET, windowIcon=QIcon(str(RESOURCES / "icon.svg")))
+        self.setWindowTitle("PBC")
+        self.compiler = Compiler()
+        self.documents = Documents(self)
+        self.documents.opened.connect(self._show_workspace)
+        self.documents.told.connect(lambda text: self.statusBar().showMessage(text, 8000))
+        self._summary = Line("hint")
+        self.statusBar().addWidget(self._summary, 1)
+        self.named_actions: dict[str, QAction] = {}
+        self._class_menu = QMenu(self)
+        self._add_actions()
+        start = StartPage(self.named_actions["open"])
+        start.example_chosen.connect(lambda path: self.documents.open(Source(path)))
+        self.setCentralWidget(start)
+        self._refresh_actions()
+        self.resize(QSize(1560, 980).boundedTo(self.screen().availableSize() * 0.95))
+
+    def _add_actions(self) -> None:
+        menus = {title: self.menuBar().addMenu(title) for title in dict.fromkeys(action.menu for action in ACTIONS)}
+        for record in ACTIONS:
+            keys = QKeySequence.listFromString(record.keys) if record.keys else []
+            tip = f"{record.tip} ({keys[0].toString(QKeySequence.SequenceFormat.NativeText)})" if keys else record.tip
+            action = self.named_actions[record.name] = QAction(record.text, self, toolTip=tip)
+            action.setShortcuts(keys)
+            if record.run is not None:
+                action.triggered.connect(lambda _=False, run=record.run: run(self))
+            menus[record.menu].addAction(action)
+        self.named_actions["assign"].setMenu(self._class_menu)
+        self._class_menu.aboutToShow.connect(self._list_classes)
+        bar = self.addToolBar("Main")
+        bar.setMovable(False)
+        bar.toggleViewAction().setVisible(False)
+        for name in TOOL_BAR:
+            self.named_actions[name].setIconText(self.named_actions[name].text())
+            bar.addAction(self.named_actions[name])
+
+    @property
+    def bench(self) -> Workbench:
+        bench = self.centralWidget()
+        assert isinstance(bench, Workbench)
+        return bench
+
+    def _list_classes(self) -> None:
+        workspace = self.bench.workspace
+        classes, counts = workspace.table.classes, workspace.table.class_counts(workspace.data.rows)
+        self._class_menu.clear()
+        for label in sorted(range(len(classes)), key=lambda label: -counts[label]):
+            icon, text = (
+                swatch(class_qcolours(len(classes))[label]),
+                f"{menu_text(classes[label])}\t{counts[label]:,}",
+            )
+            self._class_menu.addAction(icon, text).triggered.connect(
+                lambda _=False, label=label: workspace.assign_class(label)
+            )
+
+    def _show_workspace(self, workspace: Workspace) -> None:
+        self._stop_searches()
+        workspace.subscribe(Change.TREE | Change.SELECTION | Change.DRAFT | Change.SAVED, self._refresh_actions)
+        self.setCentralWidget(Workbench(workspace, self.compiler, self.named_actions, self.documents.export_rules))
+        self.setWindowTitle(f"{workspace.dataset.source.path.name}[*] – PBC")
+        self._summary.setText(workspace.dataset.summary)
+        self._refresh_actions()
+
+    def _refresh_actions(self) -> None:
+        workspace = self.documents.workspace
+        for record in ACTIONS:
+            action = self.named_actions[record.name]
+            action.setEnabled(record.enabled is None or (workspace is not None and bool(record.enabled(workspace))))
+            if workspace is not None and record.retitle is not None:
+                action.setText(menu_text(record.retitle(workspace)))
+        self.setWindowModified(workspace is not None and workspace.is_unsaved)
+
+    def _stop_searches(self) -> None:
+        if isinstance(self.centralWidget(), Workbench):
+            self.bench.stop_searches()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.documents.may_discard())
+        if event.isAccepted():
+            self._stop_searches()
+            self.compiler.close()
+
+
+def favour_the_window() -> None:
+    """Keeps background threads and the garbage collector from holding up the window's thread."""
+    sys.setswitchinterval(0.0005)
+    gc.freeze()
+
+
+def run_window(application: QApplication, source: Source | None) -> None:
+    window = MainWindow()
+    sys.excepthook = lambda _kind, error, _traceback: show_error(window, error)
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    favour_the_window()
+    window.show()
+    if source is not None:
+        window.documents.open(source)
+    application.exec()

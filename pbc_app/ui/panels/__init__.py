@@ -1,0 +1,1 @@
+"""The parts of the window. They meet through the workspace, and never import each other."""

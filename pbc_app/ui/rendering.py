@@ -1,0 +1,43 @@
+"""The Circle Segments picture as a PNG, without a window."""
+
+import math
+
+from PySide6.QtCore import QBuffer, QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QImage, QPainter, QTransform
+
+from learners.table import Table
+from pbc_app.model.circle import Picture
+from pbc_app.model.segments import NodeData, SortedTable
+from pbc_app.ui.theme import CANVAS, ON_CANVAS, class_qcolours
+from pbc_app.ui.widgets.circle_marks import CircleMarks, name_margins
+
+_WIDEST_ENTRY = 240
+
+
+def circle_png(table: Table, diameter: int) -> bytes:
+    """The circle, `diameter` pixels wide, with the attributes' names around it and a legend beside it."""
+    data, names = NodeData(SortedTable(table, seed=0), table.all_rows()), [a.name for a in table.attributes]
+    picture = Picture([data.segment(name) for name in names], data.whole.labels, len(table.classes), diameter)
+    metrics = QFontMetrics(QFont())
+    margins, pitch = name_margins(names, metrics).toSize(), metrics.height() + 4
+    entries = [f"{name}  {count:,}" for name, count in zip(table.classes, table.class_counts(data.rows), strict=True)]
+    legend_width = min(max(map(metrics.horizontalAdvance, entries)), _WIDEST_ENTRY) + 2 * pitch
+    left, top = margins.width(), margins.height()
+    height = max(diameter + 2 * top, (len(entries) + 1) * pitch)
+    image = QImage(diameter + 2 * left + legend_width, height, QImage.Format.Format_RGB32)
+    image.fill(CANVAS)
+    with QPainter(image) as painter:
+        painter.drawImage(left, top, QImage(picture.image.data, diameter, diameter, QImage.Format.Format_RGBA8888))
+        for line, (entry, colour) in enumerate(zip(entries, class_qcolours(len(entries)), strict=True)):
+            box = QRectF(diameter + 2 * left, (line + 0.5) * pitch, legend_width, pitch)
+            painter.fillRect(QRectF(box.left(), math.floor(box.center().y()) - 6, 12, 12), colour)
+            painter.setPen(ON_CANVAS)
+            text = metrics.elidedText(entry, Qt.TextElideMode.ElideMiddle, _WIDEST_ENTRY)
+            painter.drawText(box.adjusted(pitch, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)
+        radius = diameter / 2
+        marks = CircleMarks(painter, picture, QTransform(radius, 0, 0, radius, left + radius, top + radius))
+        marks.names()
+        marks.stretches()
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())

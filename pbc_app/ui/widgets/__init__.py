@@ -1,0 +1,1 @@
+"""Parts that panels are built from."""

@@ -1,0 +1,20 @@
+"""A small, fixed pyqtgraph plot in the window's own colours."""
+
+import pyqtgraph as pg
+from PySide6.QtWidgets import QApplication
+
+
+def small_plot(x_title: str, y_title: str) -> pg.PlotWidget:
+    palette = QApplication.palette()
+    plot = pg.PlotWidget(background=palette.base().color(), enableMenu=False)
+    plot.setMinimumHeight(90)
+    plot.setMouseEnabled(False, False)
+    plot.hideButtons()
+    plot.setAntialiasing(True)
+    for side, title in (("bottom", x_title), ("left", y_title)):
+        axis = plot.getAxis(side)
+        axis.setLabel(title)
+        axis.enableAutoSIPrefix(False)
+        axis.setPen(palette.mid().color())
+        axis.setTextPen(palette.text().color())
+    return plot

@@ -1,0 +1,172 @@
+"""Draws a laid-out tree: cards and labelled edges when they can be read, otherwise lines and dots."""
+
+from collections.abc import Collection
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPalette, QPen
+
+from learners.arrays import Floats, Ints
+from learners.conditions import branch_text
+from learners.spelling import count_text, percent_text
+from learners.tree import Lock, Node, Origin, Tree
+from pbc_app.model.tree_layout import TreeLayout
+from pbc_app.ui.theme import ACCENT, MUTED, OPEN, WARNING, class_qcolours
+
+CARD_WIDTH, CARD_HEIGHT = 148, 50
+LEVEL_PITCH, ROW_PITCH = 272, 58
+BEND = 30
+"""The stretch of an edge that leads to its child's row. The condition stands on the rest."""
+WIDEST_EDGE = 12
+_MIDDLE = Qt.AlignmentFlag.AlignVCenter
+
+
+def card_at(layout: TreeLayout, index: int) -> QRectF:
+    return QRectF(layout.levels[index] * LEVEL_PITCH, layout.rows[index] * ROW_PITCH, CARD_WIDTH, CARD_HEIGHT)
+
+
+def fold_handle(card: QRectF) -> QRectF:
+    return QRectF(card.right() - 7, card.center().y() - 7, 14, 14)
+
+
+def describe_node(tree: Tree, node: Node) -> str:
+    if node.split:
+        title = f"Split on {node.split.attribute}"
+    else:
+        title = f"{'Open leaf, for now' if node.open else 'Leaf:'} {tree.classes[node.label]}"
+    origin = {"hand": "Made by hand", "learned": "Learned by the machine", None: ""}[node.origin]
+    counts = [
+        f"{name}: {count:,} ({percent_text(count, node.n_rows)})"
+        for name, count in zip(tree.classes, node.counts, strict=True)
+        if count
+    ]
+    lock = "Locked: no learner or pruner changes it" if node.lock else ""
+    lines = (title, count_text(node.n_rows, "training row"), *counts[:30], "" if node.open else origin, lock, node.note)
+    return "\n".join(filter(None, lines))
+
+
+def draw_badge(painter: QPainter, centre: QPointF, ink: QColor, origin: Origin | None, lock: Lock | None) -> None:
+    """A padlock if locked, beside a star if learned or a person if made by hand."""
+    painter.save()
+    painter.translate(centre)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(ink)
+    if lock:
+        painter.drawRoundedRect(QRectF(-5, -1, 10, 7), 1, 1)
+        painter.setPen(QPen(ink, 1.5))
+        painter.drawArc(QRectF(-3, -6, 6, 10), 0, 180 * 16)
+        painter.translate(-13, 0)
+        painter.setPen(Qt.PenStyle.NoPen)
+    if origin == "learned":
+        painter.setBrush(ACCENT)
+        tips = ((0, -7), (2, -2), (7, 0), (2, 2), (0, 7), (-2, 2), (-7, 0), (-2, -2))
+        painter.drawPolygon([QPointF(*tip) for tip in tips])
+    elif origin == "hand":
+        painter.drawEllipse(QPointF(0, -3.5), 2.7, 2.7)
+        painter.drawPie(QRectF(-5, 0, 10, 12), 0, 180 * 16)
+    painter.restore()
+
+
+class TreePainter:
+    def __init__(self, painter: QPainter, palette: QPalette, tree: Tree, layout: TreeLayout) -> None:
+        self._painter, self._tree, self._layout = painter, tree, layout
+        self._ink, self._paper = palette.text().color(), palette.base().color()
+        self._colours = class_qcolours(len(tree.classes))
+        self._font = QFont(painter.font())
+        self._font.setPixelSize(12)
+        self._bold = QFont(self._font)
+        self._bold.setBold(True)
+
+    def _text(self, box: QRectF, text: str, colour: QColor, bold: bool = False, wrap: bool = False) -> None:
+        painter = self._painter
+        painter.setFont(self._bold if bold else self._font)
+        painter.setPen(colour)
+        room = int(box.width() * (1.7 if wrap else 1))
+        text = painter.fontMetrics().elidedText(text.replace("\n", " "), Qt.TextElideMode.ElideRight, room)
+        flags = Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap if wrap else _MIDDLE
+        painter.drawText(box, flags, text)
+
+    def edge(self, index: int) -> None:
+        layout = self._layout
+        parent = layout.nodes[layout.parents[index]]
+        source, target = card_at(layout, int(layout.parents[index])), card_at(layout, index)
+        x, top, bottom = source.right(), source.center().y(), target.center().y() + 10
+        path = QPainterPath(QPointF(x, top))
+        path.cubicTo(x + BEND * 0.7, top, x + BEND * 0.1, bottom, x + BEND, bottom)
+        path.lineTo(target.left(), bottom)
+        width = 1 + (WIDEST_EDGE - 1) * layout.nodes[index].n_rows / max(layout.nodes[0].n_rows, 1)
+        self._painter.strokePath(path, QPen(QColor("#b4bcc8"), width, c=Qt.PenCapStyle.FlatCap))
+        assert parent.split is not None
+        text = branch_text(parent.split, layout.branches[index], self._tree.attribute(parent.split.attribute))
+        box = QRectF(QPointF(x + BEND - 4, bottom - width / 2 - 33), QPointF(target.left() - 2, bottom - width / 2 - 1))
+        self._text(box, text, self._ink, wrap=True)
+
+    def card(self, index: int, is_selected: bool, is_collapsed: bool, is_marked: bool) -> None:
+        painter, node, card = self._painter, self._layout.nodes[index], card_at(self._layout, index)
+        is_open, colour = node.open and not node.children, self._colours[node.label]
+        if is_selected:
+            painter.setPen(QPen(ACCENT, 3))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(card.adjusted(-3, -3, 3, 3), 8, 8)
+        painter.setPen(QPen(OPEN, 1.5, Qt.PenStyle.DashLine) if is_open else QPen(MUTED, 1))
+        painter.setBrush(self._paper)
+        painter.drawRoundedRect(card, 5, 5)
+        title = QRectF(card.left() + 8, card.top() + 3, CARD_WIDTH - (44 if node.lock else 31), 17)
+        if node.split:
+            self._text(title, node.split.attribute, self._ink, bold=True)
+        elif is_open:
+            self._text(title, f"Open: {self._tree.classes[node.label]}?", OPEN, bold=True)
+        else:
+            painter.setBrush(QColor(colour.red(), colour.green(), colour.blue(), 60))
+            painter.drawRoundedRect(card, 5, 5)
+            self._text(title, self._tree.classes[node.label], self._ink, bold=True)
+        self._class_bar(QRectF(card.left() + 8, card.top() + 22, CARD_WIDTH - 18, 7), node)
+        rows = count_text(node.n_rows, "row")
+        if is_collapsed:
+            rows = f"{node.n_rows:,} in {count_text(node.n_leaves, 'leaf', 'leaves')}"
+        elif not node.children and node.n_rows:
+            rows += f", {percent_text(node.counts[node.label], node.n_rows)}"
+        self._text(QRectF(card.left() + 8, card.top() + 31, CARD_WIDTH - 10, 16), rows, self._ink)
+        is_decided = node.children or node.lock or (node.origin == "learned" and not is_open)
+        draw_badge(
+            painter, card.topRight() + QPointF(-14, 12), self._ink, node.origin if is_decided else None, node.lock
+        )
+        if node.children:
+            painter.setPen(QPen(MUTED, 1))
+            painter.setBrush(self._paper)
+            painter.drawEllipse(fold_handle(card))
+            painter.drawText(fold_handle(card), Qt.AlignmentFlag.AlignCenter, "+" if is_collapsed else "−")
+        if is_marked:
+            painter.fillRect(
+                card.adjusted(-1, -1, 8, 1), QColor(self._paper.red(), self._paper.green(), self._paper.blue(), 160)
+            )
+            painter.setPen(QPen(WARNING, 2))
+            painter.drawLine(card.bottomLeft(), card.topRight())
+
+    def _class_bar(self, bar: QRectF, node: Node) -> None:
+        """Every class that is present gets at least a sliver, so that only a pure node looks pure."""
+        present = [(colour, count) for colour, count in zip(self._colours, node.counts, strict=True) if count]
+        sliver = min(2, bar.width() / max(len(present), 1))
+        left, spare = bar.left(), bar.width() - sliver * len(present)
+        for colour, count in present:
+            width = sliver + spare * count / node.n_rows
+            self._painter.fillRect(QRectF(left, bar.top(), width, bar.height()), colour)
+            left += width
+
+    def overview(self, shown: Ints, xs: Floats, ys: Floats, selected: int, marked: Collection[int | None]) -> None:
+        """`xs` and `ys` are every node's place on screen. What falls on the same pixels is drawn once."""
+        painter, layout = self._painter, self._layout
+        places = np.column_stack((xs, ys)).round().astype(np.int64)
+        cells = places[:, 0] * 2**24 + places[:, 1] // 2
+        shown = shown[np.unique(cells[shown] * 64 + cells[layout.parents[shown]] % 61, return_index=True)[1]]
+        ends = np.column_stack((places[layout.parents[shown[shown > 0]]], places[shown[shown > 0]])).tolist()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(ends) < 500)
+        painter.setPen(QPen(QColor("#a5adb9"), 0))
+        painter.drawLines([QLineF(*line) for line in ends])
+        size = 7 if len(shown) < 300 else 4
+        for index, (x, y) in zip(shown.tolist(), (places[shown] - size // 2).tolist(), strict=True):
+            node = layout.nodes[index]
+            colour = MUTED if node.children else OPEN if node.open else self._colours[node.label]
+            painter.fillRect(x, y, size, size, WARNING if node.id in marked else colour)
+        painter.setPen(QPen(ACCENT, 2))
+        painter.drawEllipse(QPointF(*places[selected]), 7, 7)
