@@ -23,14 +23,17 @@ def branch_text(split: Split, branch: int, attribute: Attribute, most: int = 6) 
     return f"{text} or missing" if branch == split.missing and not split.missing_guessed else text
 
 
+def condition_text(split: Split, branch: int, attribute: Attribute) -> str:
+    """Like `branch_text`, with the attribute's name in front."""
+    is_comparison = split.cuts and branch < split.n_value_branches
+    return f"{split.attribute} {'' if is_comparison else 'is '}{branch_text(split, branch, attribute, most=3)}"
+
+
 def path_texts(tree: Tree, path: Path) -> list[str]:
     """One condition for each step from the root to the node at `path`."""
     texts, node = [], tree.root
     for branch in path:
-        split = node.split
-        assert split is not None
-        text = branch_text(split, branch, tree.attribute(split.attribute), most=3)
-        is_comparison = split.cuts and branch < split.n_value_branches
-        texts.append(f"{split.attribute} {text}" if is_comparison else f"{split.attribute} is {text}")
+        assert node.split is not None
+        texts.append(condition_text(node.split, branch, tree.attribute(node.split.attribute)))
         node = node.children[branch]
     return texts

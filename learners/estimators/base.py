@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_consistent_length, check_random_state, column_or_1d
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from learners import models
 from learners.arrays import Floats, Ints
@@ -81,7 +81,9 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         return positional_names(X.shape[1]) if reset else [a.name for a in models.header_of(self.model_).attributes]
 
     def _encode_classes(self, y: ArrayLike) -> Ints:
-        column = column_or_1d(y, warn=True) if np.ndim(y) != 1 else np.asarray(y)
+        column = np.asarray(y)
+        if column.ndim != 1:
+            column = column_or_1d(column, warn=True)
         if (unknown := np.flatnonzero(pd.isna(column))).size:
             raise InputError(f"The target y contains NaN: {len(unknown)} rows have no class, first row {unknown[0]}.")
         if column.dtype == object:
@@ -94,7 +96,10 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
     def _weighted(self, table: Table, sample_weight: ArrayLike | None) -> Table:
         if sample_weight is None and self.class_weight is None:
             return table
-        weights = _check_sample_weight(sample_weight, table.labels, np.float64, ensure_non_negative=True)
+        weights = np.asarray(1.0 if sample_weight is None else sample_weight, np.float64)
+        if weights.shape not in ((), table.labels.shape):
+            raise InputError(f"sample_weight has shape {weights.shape}, but there are {len(table)} rows.")
+        weights = np.broadcast_to(weights, len(table))
         if self.class_weight is not None:
             weights = weights * compute_sample_weight(self.class_weight, self.classes_[table.labels])
         if not (weights.min() >= 0 and 0 < weights.sum() < np.inf):

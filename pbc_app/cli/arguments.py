@@ -7,7 +7,8 @@ lazy from importlib.metadata import version
 
 from learners.errors import InputError
 lazy from pbc_app.cli.drawing import open_window, render
-lazy from pbc_app.cli.fit import add_learner_options, fit
+lazy from pbc_app.cli.fit import fit
+lazy from pbc_app.cli.learner_options import add_learner_options
 lazy from pbc_app.cli.scoring import evaluate, export, predict
 
 _COMMANDS = {
@@ -64,6 +65,9 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
         case "fit":
             _add_data(parser)
             _add_output(parser, "TREE.json", required=True)
+            parser.add_argument(
+                "--from", dest="start", metavar="TREE.json", type=Path, help="improve it, keeping locks"
+            )
             add_learner_options(parser)
             parser.set_defaults(run=fit)
         case "predict":

@@ -39,7 +39,7 @@ def read_cells(path: Path) -> pd.DataFrame:
         cells = pyarrow.csv.read_csv(
             pa.py_buffer(text.encode() + b"\n"),
             pyarrow.csv.ReadOptions(column_names=names, skip_rows_after_names=header + 1),
-            pyarrow.csv.ParseOptions(separator, newlines_in_values='"' in text),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values='"' in text),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         )
     except pa.ArrowInvalid as error:

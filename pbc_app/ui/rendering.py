@@ -20,7 +20,7 @@ def circle_png(table: Table, diameter: int) -> bytes:
     picture = Picture([data.segment(name) for name in names], data.whole.labels, len(table.classes), diameter)
     metrics = QFontMetrics(QFont())
     margins, pitch = name_margins(names, metrics).toSize(), metrics.height() + 4
-    entries = [f"{name}  {count:,}" for name, count in zip(table.classes, table.class_counts(data.rows), strict=True)]
+    entries = [f"{name} ({count:,})" for name, count in zip(table.classes, table.class_counts(data.rows), strict=True)]
     legend_width = min(max(map(metrics.horizontalAdvance, entries)), _WIDEST_ENTRY) + 2 * pitch
     left, top = margins.width(), margins.height()
     height = max(diameter + 2 * top, (len(entries) + 1) * pitch)
@@ -37,7 +37,8 @@ def circle_png(table: Table, diameter: int) -> bytes:
         radius = diameter / 2
         marks = CircleMarks(painter, picture, QTransform(radius, 0, 0, radius, left + radius, top + radius))
         marks.names()
-        marks.stretches()
+        marks.borders()
+        marks.stretch_names()
     buffer = QBuffer()
     image.save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())

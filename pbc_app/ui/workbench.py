@@ -47,6 +47,7 @@ class Workbench(QWidget):
         self.machine.addTab(self.suggest, "Suggest splits")
         self.machine.addTab(self.improve, "Improve this subtree")
         self.machine.addTab(self.prune, "Prune")
+        self.machine.currentChanged.connect(self.suggest.stop)
         self.machine.setCornerWidget(button("Hide", self.machine.hide, "Hide this panel; searches go on"))
         left = _splitter(Qt.Orientation.Vertical, (self.data, 79), (self.editor, 21))
         right = _splitter(Qt.Orientation.Vertical, (self.knowledge, 56), (self.machine, 44))

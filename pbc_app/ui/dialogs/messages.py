@@ -18,6 +18,7 @@ def show_error(parent: QWidget, error: BaseException) -> None:
     if isinstance(error, InputError):
         box = _box(parent, QMessageBox.Icon.Warning, str(error))
     else:
+        traceback.print_exception(error)
         text = f"Something went wrong, but your tree is safe.\n\n{type(error).__name__}: {error}"
         box = _box(parent, QMessageBox.Icon.Critical, text)
         box.setDetailedText("".join(traceback.format_exception(error)))

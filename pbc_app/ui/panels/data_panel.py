@@ -1,7 +1,6 @@
 """The Data Interaction Window: the selected node's rows as Circle Segments, with legend and magnifier."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
 
 from learners.conditions import path_texts
@@ -9,7 +8,7 @@ from learners.spelling import count_text, percent_text
 from pbc_app.model.segments import Segment
 from pbc_app.model.workspace import Change, Workspace
 from pbc_app.ui.theme import class_qcolours, swatch
-from pbc_app.ui.widgets.basics import Line, button, column, configured, label, panel, row, tooltip
+from pbc_app.ui.widgets.basics import Line, bind_keys, button, column, configured, label, panel, row, tooltip
 from pbc_app.ui.widgets.circle_view import CircleView
 from pbc_app.ui.widgets.strip import Strip
 
@@ -40,7 +39,7 @@ class DataPanel(QWidget):
         classes = workspace.table.classes
         for colour in class_qcolours(len(classes)):
             QListWidgetItem(swatch(colour), "", self._legend)
-        widest = max(self.fontMetrics().horizontalAdvance(f"{name}  {len(workspace.table):,}") for name in classes)
+        widest = max(self.fontMetrics().horizontalAdvance(f"{name} ({len(workspace.table):,})") for name in classes)
         self._legend.setFixedWidth(min(widest + 46, 190))
 
         fit = button("Fit", self.circle.fit, "Show the whole circle")
@@ -60,9 +59,7 @@ class DataPanel(QWidget):
             "Return; Enter": workspace.apply_draft,
             "Escape": workspace.discard_draft,
         }.items():
-            shortcut = QShortcut(self, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
-            shortcut.setKeys(QKeySequence.listFromString(keys))
-            shortcut.activated.connect(act)
+            bind_keys(self, keys, act)
         workspace.subscribe(Change.SELECTION, self._refresh)
         self._refresh()
 
@@ -77,7 +74,7 @@ class DataPanel(QWidget):
             zip(workspace.table.classes, workspace.table.class_counts(rows), strict=True)
         ):
             item = self._legend.item(index)
-            item.setText(f"{name}  {count:,}")
+            item.setText(f"{name} ({count:,})")
             item.setToolTip(tooltip(f"{name}: {count_text(count, 'training row')}, {percent_text(count, len(rows))}"))
         self._describe(None, 0)
 

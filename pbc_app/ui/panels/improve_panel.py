@@ -13,6 +13,7 @@ from learners.errors import InputError
 from learners.settings import Settings
 from learners.spelling import count_text
 from learners.task import Task
+from learners.tree import Node
 from pbc_app.model.compiler import Compiler
 from pbc_app.model.inquiry import Inquiry
 from pbc_app.model.proposals import Progress, Proposal, review, search
@@ -141,6 +142,11 @@ class ImprovePanel(InquiryPanel[Progress | Proposal]):
             self.ask(lambda task: review(task, found.root, self._frees_locks), inquiry.subject)
         elif found is None:
             self.forget("Stopped before there was a tree to propose.")
+
+    @property
+    def best(self) -> Node | None:
+        """The running search's best subtree so far."""
+        return self._progress[-1].root if self._progress else None
 
     @property
     def proposal(self) -> Proposal | None:

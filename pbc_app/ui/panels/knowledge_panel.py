@@ -1,13 +1,13 @@
 """The Knowledge Interaction Window: the tree, what can be done to its selected node, and how good it is."""
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction, QKeySequence, QShortcut
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from learners.spelling import size_text
 from learners.table import Table
 from pbc_app.model.workspace import Change, Workspace
-from pbc_app.ui.widgets.basics import Line, action_button, button, column, label, row
+from pbc_app.ui.widgets.basics import Line, action_button, bind_keys, button, column, label, row
 from pbc_app.ui.widgets.tree_key import TreeKey
 from pbc_app.ui.widgets.tree_view import TreeView
 
@@ -22,8 +22,7 @@ class KnowledgePanel(QWidget):
         self.view.picked.connect(workspace.select)
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.view.customContextMenuRequested.connect(self._show_menu)
-        remove = QShortcut(QKeySequence.StandardKey.Delete, self.view, context=Qt.ShortcutContext.WidgetShortcut)
-        remove.activated.connect(actions["remove"].trigger)
+        bind_keys(self.view, "Delete", actions["remove"].trigger)
         self.size_line, self.accuracy_line = Line("hint"), Line()
         self.caveat = label(role="warning", wrap=True)
         self.test_button = button(

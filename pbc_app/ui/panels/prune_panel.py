@@ -29,7 +29,7 @@ def _verdict(method: Pruning) -> str:
     if test is None or method.title == "No pruning":
         return ""
     if test.could_be_chance:
-        return "could be chance" if test.wins + test.losses else "the same"
+        return "may be chance" if test.wins + test.losses else "the same"
     return "better" if test.wins > test.losses else "worse"
 
 
@@ -42,6 +42,8 @@ class PrunePanel(InquiryPanel[PruningStudy]):
         self.table.picked.connect(self._show_choice)
         self._plot = small_plot("leaves", "accuracy, %")
         self._plot.setLogMode(x=True)
+        ticks = [[(np.log10(n * 10**power), f"{n * 10**power:,}") for power in range(7)] for n in (1, 3)]
+        self._plot.getAxis("bottom").setTicks(ticks)
         self._plot.addLegend(offset=(-5, -5), labelTextColor=self.palette().text().color(), verSpacing=-6)
         self._training = self._plot.plot(pen=pg.mkPen(MUTED, width=2), name="training")
         self._validation = self._plot.plot(pen=pg.mkPen(ACCENT, width=2), name="validation")
@@ -53,7 +55,7 @@ class PrunePanel(InquiryPanel[PruningStudy]):
         self.stop_button = button("Stop", self.stop)
         self.apply_button = button("Prune", self._apply, "Cut the marked nodes; one Undo brings them back", "primary")
         controls = row(self.start_button, self.stop_button, None, self.apply_button)
-        self.setLayout(column(controls, (row((self.table, 5), (self._plot, 3)), 1), self.status, margin=6))
+        self.setLayout(column(controls, (row((self.table, 2), (self._plot, 1)), 1), self.status, margin=6))
         self.refresh()
 
     def start(self) -> None:
@@ -72,10 +74,8 @@ class PrunePanel(InquiryPanel[PruningStudy]):
         if study is not self._study:
             selected = next(iter(self.table.selected_rows()), None) if study else None
             self._study, methods = study, study.methods if study else ()
-            rows = [
-                (m.title, f"{m.size:,}", _percent(m.training), _percent(m.validation), _verdict(m)) for m in methods
-            ]
-            self.table.fill(["Method", "Leaves", "Training", "Validation", "Difference"], rows, selected=selected)
+            rows = [(m.title, f"{m.size:,}", _percent(m.validation), _verdict(m)) for m in methods]
+            self.table.fill(["Method", "Leaves", "Validation", "Difference"], rows, selected=selected)
             self._training.setData(*((study.leaves, 100 * study.training) if study else ([], [])))
             has_validation = study is not None and study.validation is not None
             self._validation.setData(
@@ -109,6 +109,7 @@ class PrunePanel(InquiryPanel[PruningStudy]):
         text = f"It cuts the {count_text(n_cut, 'node')} marked in the tree." if n_cut else "It cuts nothing."
         if not isinstance(choice.result, Node):
             text = f"An ordered list of {count_text(choice.size, 'rule')}; the tree stays as it is."
+        text += f" Training accuracy {choice.training}."
         if (test := choice.against_unpruned) is None:
             return f"{text} There are no validation rows to judge it by."
         if test.wins + test.losses:

@@ -18,7 +18,8 @@ from pbc_app.ui.widgets.text_table import TextTable
 
 _HINTS = {
     "none": "Click a segment where the colours part, or choose an attribute here.",
-    "cuts": "Drag a split point or nudge it with ← →. Delete removes it. Enter applies the split.",
+    "first cut": "Click in the strip to set a split point, or type the cuts.",
+    "cuts": "Drag a split point, nudge it with ← →, or remove it with Delete.",
     "groups": "Select categories to group them, or set split points in the strip.",
 }
 
@@ -48,6 +49,7 @@ class SplitEditor(QWidget):
         self.missing.setToolTip("Where rows without a value go, now and when the tree is used")
         self.missing.activated.connect(lambda: self._change(lambda d: replace(d, missing=self.missing.currentData())))
         self.partitions = TextTable()
+        self.partitions.setMinimumHeight(6 * self.partitions.verticalHeader().defaultSectionSize())
         self.categories = TextTable()
         self.categories.setSelectionMode(TextTable.SelectionMode.ExtendedSelection)
         together = button(
@@ -101,7 +103,7 @@ class SplitEditor(QWidget):
         for widget in (self.cuts, self.strict):
             widget.setVisible(not by_groups)
         self._grouping.setVisible(by_groups)
-        self._say(_HINTS["none" if draft is None else "groups" if by_groups else "cuts"])
+        self._say(_HINTS["none" if draft is None else "groups" if by_groups else "cuts" if draft.cuts else "first cut"])
         self.missing.clear()
         if draft is None:
             self.cuts.clear()
@@ -129,10 +131,11 @@ class SplitEditor(QWidget):
 
     def _list_partitions(self, draft: Draft) -> None:
         classes, colours = draft.table.classes, class_qcolours(len(draft.table.classes))
-        present = np.flatnonzero(draft.counts.sum(axis=0)).tolist()
+        totals = draft.counts.sum(axis=0)
+        present = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)].tolist()
         rows = [
             (
-                branch_text(draft.split, branch, draft.segment.attribute),
+                branch_text(draft.split, branch, draft.segment.attribute) if draft.is_complete else "all rows",
                 f"{sum(counts):,}",
                 percent_text(max(counts), sum(counts)),
                 *(f"{counts[label_index]:,}" for label_index in present),

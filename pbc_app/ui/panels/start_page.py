@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from pbc_app.files.examples import EXAMPLES
-from pbc_app.ui.widgets.basics import action_button, column, configured, label, panel, row
+from pbc_app.ui.widgets.basics import action_button, column, label, panel, row
 
 _INTRODUCTION = (
     "See every row of your data as a coloured pixel, split it where the colours part, and ask the machine when "
@@ -22,7 +22,8 @@ class StartPage(QWidget):
         font = title.font()
         font.setPointSizeF(font.pointSizeF() * 2)
         title.setFont(font)
-        examples = configured(QGridLayout(), horizontalSpacing=14)
+        examples = QGridLayout()
+        examples.setSpacing(12)
         examples.setColumnStretch(1, 1)
         for line, example in enumerate(EXAMPLES):
             opener = QPushButton(example.title)

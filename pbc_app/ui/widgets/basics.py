@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QBoxLayout, QLabel, QLayout, QPushButton, QSizePolicy, QToolButton, QWidget
 
 type Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
@@ -62,6 +62,14 @@ def button(text: str, clicked: Callable[[], object], tip: str = "", role: str = 
     widget.setProperty("role", role)
     widget.clicked.connect(lambda: clicked())
     return widget
+
+
+def bind_keys(widget: QWidget, keys: str, act: Callable[[], object]) -> None:
+    """Keys, parted by "; ", that work while the focus is in `widget`."""
+    shortcut = QShortcut(widget)
+    shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+    shortcut.setKeys(QKeySequence.listFromString(keys))
+    shortcut.activated.connect(act)
 
 
 def action_button(action: QAction, role: str = "") -> QToolButton:

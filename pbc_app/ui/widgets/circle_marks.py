@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen, QPolygonF, QTransform
@@ -72,18 +73,26 @@ class CircleMarks:
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
             painter.restore()
 
-    def stretches(self) -> None:
-        """The borders between categories, and the start of the missing values."""
-        taken: list[QRectF] = []
+    def borders(self) -> None:
+        """Between categories, and before the missing values."""
         for index, segment in enumerate(self._picture.segments):
             if len(segment.categories) <= _MOST_MARKED_CATEGORIES:
                 for border in segment.category_starts[1:-1]:
                     self._stroke(self._picture.border_path(index, border), QPen(CANVAS, 1.2))
             if segment.n_missing:
                 self._stroke(self._picture.border_path(index, segment.n_present), QPen(CANVAS, 2))
-                if segment.n_missing * 20 > len(segment):
-                    middle = self._picture.border_path(index, segment.n_present + segment.n_missing // 2)
-                    self._tag(_middle(middle), "missing", CANVAS, ON_CANVAS, taken)
+
+    def stretch_names(self, active: int | None = None) -> None:
+        """Of the missing values, and of the active segment's larger categories."""
+        taken: list[QRectF] = []
+        for index, segment in enumerate(self._picture.segments):
+            named = [("missing", (segment.n_present, len(segment)))]
+            if index == active:
+                named += zip(segment.categories, pairwise(segment.category_starts), strict=True)
+            for name, (first, end) in named:
+                if (end - first) * 20 > len(segment):
+                    middle = _middle(self._picture.border_path(index, (first + end) // 2))
+                    self._tag(middle, name, CANVAS, ON_CANVAS, taken)
 
     def split_points(self, index: int, draft: Draft, chosen: int | None) -> None:
         paths = [self._picture.border_path(index, border) for border in draft.borders[:200]]

@@ -152,11 +152,12 @@ class CircleView(pg.GraphicsView):
                 return
             marks = CircleMarks(painter, self.picture, self.to_screen())
             marks.names(index)
-            marks.stretches()
+            marks.borders()
             if index is not None and workspace.draft:
                 marks.split_points(index, workspace.draft, workspace.point)
                 if workspace.split_line:
                     marks.split_line(index, sum(workspace.split_line) // 2, self._phase)
+            marks.stretch_names(index)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = self._point_near(event.position())

@@ -1,13 +1,14 @@
-"""Draws a laid-out tree: cards and labelled edges when they can be read, otherwise lines and dots."""
+"""Draws a laid-out tree: as cards, as an outline of conditions, or as lines and dots, by the room that there is."""
 
+import re
 from collections.abc import Collection
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPalette, QPen
 
 from learners.arrays import Floats, Ints
-from learners.conditions import branch_text
+from learners.conditions import branch_text, condition_text
 from learners.spelling import count_text, percent_text
 from learners.tree import Lock, Node, Origin, Tree
 from pbc_app.model.tree_layout import TreeLayout
@@ -18,6 +19,8 @@ LEVEL_PITCH, ROW_PITCH = 272, 58
 BEND = 30
 """The stretch of an edge that leads to its child's row. The condition stands on the rest."""
 WIDEST_EDGE = 12
+_SPACE_AFTER_SIGN = re.compile("(?<=[<≤>≥]) ")
+_EDGE = QColor("#b4bcc8")
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
 
@@ -94,12 +97,12 @@ class TreePainter:
         path = QPainterPath(QPointF(x, top))
         path.cubicTo(x + BEND * 0.7, top, x + BEND * 0.1, bottom, x + BEND, bottom)
         path.lineTo(target.left(), bottom)
-        width = 1 + (WIDEST_EDGE - 1) * layout.nodes[index].n_rows / max(layout.nodes[0].n_rows, 1)
-        self._painter.strokePath(path, QPen(QColor("#b4bcc8"), width, c=Qt.PenCapStyle.FlatCap))
+        width = 1 + (WIDEST_EDGE - 1) * self._share(index)
+        self._painter.strokePath(path, QPen(_EDGE, width, c=Qt.PenCapStyle.FlatCap))
         assert parent.split is not None
         text = branch_text(parent.split, layout.branches[index], self._tree.attribute(parent.split.attribute))
         box = QRectF(QPointF(x + BEND - 4, bottom - width / 2 - 33), QPointF(target.left() - 2, bottom - width / 2 - 1))
-        self._text(box, text, self._ink, wrap=True)
+        self._text(box, _SPACE_AFTER_SIGN.sub("\N{NO-BREAK SPACE}", text), self._ink, wrap=True)
 
     def card(self, index: int, is_selected: bool, is_collapsed: bool, is_marked: bool) -> None:
         painter, node, card = self._painter, self._layout.nodes[index], card_at(self._layout, index)
@@ -153,7 +156,43 @@ class TreePainter:
             self._painter.fillRect(QRectF(left, bar.top(), width, bar.height()), colour)
             left += width
 
-    def overview(self, shown: Ints, xs: Floats, ys: Floats, selected: int, marked: Collection[int | None]) -> None:
+    def outline(self, shown: Ints, xs: Floats, ys: Floats, pitch: QSizeF, marked: Collection[int | None]) -> None:
+        """One line of text for each node. `xs` and `ys` are places on screen, `pitch` the room for a node."""
+        painter, layout = self._painter, self._layout
+        for font in (self._font, self._bold):
+            font.setPixelSize(max(9, min(round(pitch.height() * 0.72), 11)))
+        for index in shown[shown > 0].tolist():
+            parent = int(layout.parents[index])
+            corner, end = QPointF(xs[parent], ys[index]), QPointF(xs[index], ys[index])
+            painter.setPen(QPen(_EDGE, 1 + 4 * self._share(index), c=Qt.PenCapStyle.FlatCap))
+            painter.drawPolyline([QPointF(xs[parent], ys[parent]), corner, end])
+        for index in shown.tolist():
+            node, x, y = layout.nodes[index], xs[index], ys[index]
+            ink = WARNING if node.id in marked else self._ink
+            if index and (split := layout.nodes[layout.parents[index]].split):
+                text = condition_text(split, layout.branches[index], self._tree.attribute(split.attribute))
+                box = QRectF(x - pitch.width() + 6, y - 13, pitch.width() - 10, 13)
+                self._text(box, text, ink)
+            painter.fillRect(QRectF(x - 4, y - 4, 8, 8), self._dot_colour(node, marked))
+            if not node.children:
+                name = self._tree.classes[node.label] + "?" * node.open
+                self._text(QRectF(x + 7, y - 7, pitch.width() - 12, 14), name, OPEN if node.open else ink, bold=True)
+
+    def _dot_colour(self, node: Node, marked: Collection[int | None]) -> QColor:
+        if node.id in marked:
+            return WARNING
+        if node.children:
+            return ACCENT if node.origin == "learned" else self._ink
+        return MUTED if node.open else self._colours[node.label]
+
+    def _share(self, index: int) -> float:
+        return self._layout.nodes[index].n_rows / max(self._layout.nodes[0].n_rows, 1)
+
+    def ring(self, x: float, y: float) -> None:
+        self._painter.setPen(QPen(ACCENT, 2))
+        self._painter.drawEllipse(QPointF(x, y), 8, 8)
+
+    def overview(self, shown: Ints, xs: Floats, ys: Floats, marked: Collection[int | None]) -> None:
         """`xs` and `ys` are every node's place on screen. What falls on the same pixels is drawn once."""
         painter, layout = self._painter, self._layout
         places = np.column_stack((xs, ys)).round().astype(np.int64)
@@ -161,12 +200,8 @@ class TreePainter:
         shown = shown[np.unique(cells[shown] * 64 + cells[layout.parents[shown]] % 61, return_index=True)[1]]
         ends = np.column_stack((places[layout.parents[shown[shown > 0]]], places[shown[shown > 0]])).tolist()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(ends) < 500)
-        painter.setPen(QPen(QColor("#a5adb9"), 0))
+        painter.setPen(QPen(_EDGE, 0))
         painter.drawLines([QLineF(*line) for line in ends])
         size = 7 if len(shown) < 300 else 4
         for index, (x, y) in zip(shown.tolist(), (places[shown] - size // 2).tolist(), strict=True):
-            node = layout.nodes[index]
-            colour = MUTED if node.children else OPEN if node.open else self._colours[node.label]
-            painter.fillRect(x, y, size, size, WARNING if node.id in marked else colour)
-        painter.setPen(QPen(ACCENT, 2))
-        painter.drawEllipse(QPointF(*places[selected]), 7, 7)
+            painter.fillRect(x, y, size, size, self._dot_colour(layout.nodes[index], marked))

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QHelpEvent,
     QKeyEvent,
@@ -31,8 +31,8 @@ from pbc_app.ui.widgets.tree_painter import (
     fold_handle,
 )
 
-_CARDS_FROM_SCALE = 0.3
-_READABLE_SCALE = 0.7
+_CARDS_FROM_SCALE = 0.62
+_SMALLEST_OUTLINE_PITCH = QSizeF(45, 9)
 _MARGIN = 14
 
 
@@ -93,7 +93,7 @@ class TreeView(QWidget):
         self.update()
 
     def _transform(self) -> QTransform:
-        """Once cards give way to dots, each direction shrinks only as far as it must to fit."""
+        """Once cards give way to an outline, each direction shrinks only as far as it must to fit."""
         across, down = (max(self.scale, min(fitting, _CARDS_FROM_SCALE)) for fitting in self._fitting_scales())
         return QTransform(across, 0, 0, down, self._offset.x(), self._offset.y())
 
@@ -143,7 +143,13 @@ class TreeView(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             artist = TreePainter(painter, self.palette(), self._tree, layout)
             if self.scale < _CARDS_FROM_SCALE:
-                artist.overview(shown, xs, ys, selected, self._marked)
+                pitch = self._transform().mapRect(QRectF(0, 0, LEVEL_PITCH, ROW_PITCH)).size()
+                if pitch.expandedTo(_SMALLEST_OUTLINE_PITCH) == pitch:
+                    artist.outline(shown, xs, ys, pitch, self._marked)
+                else:
+                    artist.overview(shown, xs, ys, self._marked)
+                if self._selectable:
+                    artist.ring(xs[selected], ys[selected])
                 return
             painter.setTransform(self._transform())
             for index in shown[shown > 0].tolist():
@@ -185,7 +191,7 @@ class TreeView(QWidget):
             self.picked.emit(path)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self.scale < _READABLE_SCALE:
+        if self.scale < _CARDS_FROM_SCALE:
             self.zoom(1 / self.scale, event.position())
         elif (index := self._index_at(event.position())) is not None:
             self.toggle_collapsed(self.arrangement.path_of(index))
