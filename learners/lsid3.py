@@ -12,6 +12,7 @@ from learners.settings import Settings
 from learners.task import Task, regrow
 from learners.tree import Node, Path
 
+_LARGEST_R = 10**6
 _AFFORDABLE_CELLS = 20_000_000
 """With cuts="auto", one sample for every candidate at the root reads about this many cells per level."""
 
@@ -34,7 +35,9 @@ def grow_lsid3(sample: Sample, sampling: Sampling, seed: int, crew: Crew) -> Wor
 
 def _sampling(sample: Sample, settings: Settings, r: int) -> Sampling:
     if settings.p is not None:
-        return Sampling(r, 1, float(settings.p), bool(settings.prune_lookahead))
+        # Under a time contract the drawn cuts must grow with r, or more time would buy nothing.
+        p = settings.p * (1 if settings.seconds is None else r)
+        return Sampling(r, 1, float(p), bool(settings.prune_lookahead))
     affordable = max(1, _AFFORDABLE_CELLS // max(1, sample.n_cells * len(sample.columns)))
     return Sampling(r, UNLIMITED if settings.cuts == "all" else affordable, 0.0, bool(settings.prune_lookahead))
 
@@ -62,4 +65,4 @@ def lsid3(task: Task, settings: Settings, crew: Crew) -> Anytime[Node]:
         best = min(found, best, key=lambda root: root.n_leaves)
         yield best
         now = time.monotonic()
-        r, last_r = int(0.8 * r * (deadline - now) / max(now - started, 1e-6)), r
+        r, last_r = min(int(0.8 * r * (deadline - now) / max(now - started, 1e-6)), _LARGEST_R), r

@@ -103,7 +103,7 @@ class TreeClassifier(ClassifierMixin, BaseEstimator):
         if self.class_weight is not None:
             weights = weights * compute_sample_weight(self.class_weight, self.classes_[table.labels])
         if not (weights.min() >= 0 and 0 < weights.sum() < np.inf):
-            raise InputError("Weights must be finite and not negative, and at least one must be non-zero.")
+            raise InputError("Each weight must be finite and not negative, and not all may be zero.")
         return table.with_weights(weights)
 
     def _predict(self, X: ArrayLike) -> Prediction:

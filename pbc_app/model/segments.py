@@ -61,7 +61,7 @@ class Segment:
     def next_border(self, border: int, direction: int) -> int | None:
         if not 0 <= (position := border if direction > 0 else border - 1) < self.n_present:
             return None
-        found = self.tie_around(position)[direction > 0]
+        found = self.tie_around(position)[1 if direction > 0 else 0]
         return found if 0 < found < self.n_present else None
 
     def cut_at(self, border: int) -> float:

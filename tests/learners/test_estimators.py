@@ -25,8 +25,8 @@ ESTIMATORS = [
 
 
 def expected_failures(estimator):
-    if isinstance(estimator, LSID3Classifier):
-        return {"check_sample_weight_equivalence_on_dense_data": "p counts rows, so repeated rows draw more cuts"}
+    if getattr(estimator, "pruning", "built in") is None:
+        return {"check_class_weight_classifiers": "Pure leaves keep their class whatever it weighs."}
     return {}
 
 

@@ -66,7 +66,7 @@ class SuggestPanel(InquiryPanel[list[Suggestion]]):
                 for one in self._shown
             ]
             selected = next((index for index, cells in enumerate(rows) if cells[0] in picked), None)
-            self.table.fill(["Attribute", "Split", "Leaves needed", "Gain (bits)"], rows, selected=selected)
+            self.table.fill(["Attribute", "Split", "Estimated leaves", "Gain (bits)"], rows, selected=selected)
         self.status.setText(self._status(answer))
 
     def _status(self, answer: list[Suggestion] | None) -> str:
