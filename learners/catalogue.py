@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from learners.compact.search import compact
 from learners.concepts import xor
 from learners.crew import Anytime, Crew, last, within
 from learners.errors import InputError
@@ -31,6 +32,10 @@ _SAMPLING = ("seconds", "steps", "binary", "r", "p", "cuts", "prune_lookahead")
 _PRUNED = {"pruning": "error-based"}
 
 LEARNERS = {
+    "compact": Learner(
+        "Compact", "Searches for the fewest errors with the fewest leaves.", compact,
+        ("seconds", "steps", "leaf_cost", "max_leaves", "max_nodes", "max_depth", "min_rows_per_leaf"),
+    ),
     "iidt": Learner(
         "IIDT", "Rebuilds ever more carefully, and keeps what is smaller.", iidt,
         ("seconds", "steps", "binary", "granularity", "judge"),

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from learners.coding import Sample
-from learners.kernels.describing import SUMMARY, describe
+from learners.kernels.describing import SUMMARY, Source, describe
 from learners.kernels.structures import Growth
 from learners.tree import Costs, Node, Split, best_labels, fold_up
 
@@ -15,7 +15,8 @@ def decode(sample: Sample, growth: Growth, n_nodes: int, costs: Costs | None = N
     summaries = np.zeros(n_nodes, SUMMARY)
     counts = np.zeros((n_nodes, sample.data.n_classes), np.int64)
     weights = np.zeros(counts.shape)
-    n_listed = describe(sample.data, growth, summaries, counts, weights)
+    source = Source(sample.table.values, sample.rows.astype(np.uint32, copy=False), np.array(sample.columns, np.int64))
+    n_listed = describe(sample.data, source, growth, summaries, counts, weights)
     grown = growth.nodes[summaries["position"][:n_listed]]
     labels = best_labels(weights[:n_listed], costs).tolist()
     spans = grown[["start", "stop"]].tolist()

@@ -40,13 +40,14 @@ class Settings:
     validation_fraction: float = 1 / 3
     max_leaves: int | None = None
     max_nodes: int | None = None
+    leaf_cost: float | None = None
 
     def __post_init__(self) -> None:
         for name in ("steps", "max_depth", "r", "seed"):
             self._check_range(name, numbers.Integral, 0)
         for name in ("min_rows_per_leaf", "k", "max_leaves", "max_nodes"):
             self._check_range(name, numbers.Integral, 1)
-        for name in ("seconds", "min_gain"):
+        for name in ("seconds", "min_gain", "leaf_cost"):
             self._check_range(name, numbers.Real, 0)
         self._check_range("p", numbers.Real, 1e-9, 1000)
         self._check_range("granularity", numbers.Real, 0, 1)

@@ -88,6 +88,20 @@ class Table:
         table, weights = self.take(np.flatnonzero(weights)), weights[weights > 0]
         return replace(table, weights=weights / weights.mean() if (weights % 1).any() else weights)
 
+    def balancing_weights(self) -> tuple[float, ...]:
+        """Class weights under which every class that is present weighs the same, and a row one on average."""
+        sizes = np.bincount(self.labels, minlength=len(self.classes))
+        return tuple(np.where(sizes, len(self) / np.count_nonzero(sizes) / sizes.clip(1), 1).tolist())
+
+    def weighted_by_class(self, class_weights: tuple[float, ...] | None) -> Self:
+        if class_weights is None:
+            return self
+        weights = np.array(class_weights)[self.labels]
+        weighted = replace(self, weights=weights if self.weights is None else weights * self.weights)
+        # Neither depends on weights, and both are slow to make.
+        vars(weighted).update({name: vars(self)[name] for name in ("ranks", "fingerprint") if name in vars(self)})
+        return weighted
+
     def class_counts(self, rows: Ints) -> tuple[int, ...]:
         return tuple(np.bincount(self.labels[rows], minlength=len(self.classes)).tolist())
 

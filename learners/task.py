@@ -38,6 +38,14 @@ class Task:
         """The same task without its locks."""
         return replace(self, start=self.start.rebuilt(lambda _, node, below: replace(node, children=below, lock=None)))
 
+    def with_tunable_cuts(self) -> Self:
+        """The same task with each locked split held to its attribute only."""
+
+        def loosen(_: int, node: Node, below: tuple[Node, ...]) -> Node:
+            return replace(node, children=below, lock="attribute" if node.lock and below else node.lock)
+
+        return replace(self, start=self.start.rebuilt(loosen))
+
     def cleared(self) -> Self:
         """The same task with only the protected splits of `start`."""
 

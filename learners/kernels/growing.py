@@ -26,7 +26,8 @@ def visit(data: Coded, limits: Limits, growth: Growth, position: int, tally: Tal
 
 @inlined
 def may_split(limits: Limits, census: Census, depth: int) -> bool:
-    return census.n_classes > 1 and depth < limits.max_depth and census.stop - census.start >= 2 * limits.min_rows
+    is_mixed = census.n_classes > 1 and census.errors >= limits.leaf_cost
+    return is_mixed and depth < limits.max_depth and census.stop - census.start >= 2 * limits.min_rows
 
 
 @inlined
@@ -60,9 +61,12 @@ def _pick_by_chance(sampler: int, census: Census, greatest: float, seed: int, ta
 
 @routine
 def grow(
-    data: Coded, limits: Limits, sampler: int, seed: int, most_leaves: int, growth: Growth, tally: Tally, control: Ints
+    data: Coded, limits: Limits, samplers: tuple[int, int], seed: int, most_leaves: int, growth: Growth, tally: Tally, control: Ints
 ) -> tuple[int, int]:
-    """Grows the planted root; gives up once past `most_leaves`. Returns the numbers of leaves and nodes."""
+    """Grows the planted root; gives up once past `most_leaves`. Returns the numbers of leaves and nodes.
+
+    The first of `samplers` picks the root's split, the second all others.
+    """
     n_leaves, n_nodes, n_pending = 1, 1, 1
     growth.pending[0] = 0
     while n_pending and n_leaves <= most_leaves and not stopped(control):
@@ -74,6 +78,7 @@ def grow(
         greatest = score_attributes(data, limits, growth.rows, census, tally)
         if greatest < limits.min_gain * census.weight:
             continue
+        sampler = samplers[1] if position else samplers[0]
         if sampler == GREEDY:
             attribute = _pick_greedily(limits, greatest, tally)
         else:
@@ -93,7 +98,7 @@ def grow(
 @kernel
 def grow_tree(data: Coded, limits: Limits, sampler: int, seed: int, growth: Growth, tally: Tally, control: Ints) -> int:
     """Grows the planted root to the end; returns the number of nodes."""
-    return grow(data, limits, sampler, seed, len(growth.rows), growth, tally, control)[1]
+    return grow(data, limits, (sampler, sampler), seed, len(growth.rows), growth, tally, control)[1]
 
 
 @kernel

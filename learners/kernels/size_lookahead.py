@@ -19,6 +19,9 @@ VERDICT = np.dtype([("cost", np.float64), ("gain", np.float64), ("test", np.int6
 """An attribute's best test at a node. The lowest cost wins, then the highest gain."""
 
 
+_SID3 = (STOCHASTIC, STOCHASTIC)
+
+
 class Sampling(NamedTuple):
     """`r` samples for each test; but an attribute with more than `most_tests` tests has them drawn by gain:
     `r * most_tests` draws or, if `p` is positive, `p` draws for each row.
@@ -100,7 +103,7 @@ def _smallest_sample(
         plant(bench.sample, bench.trial.rows, node["start"], node["stop"], node["depth"])
         limit = UNLIMITED if pruned else smallest - 1
         leaves, n_nodes = grow(
-            data, limits, STOCHASTIC, derive(seed, sample), limit, bench.sample, bench.tally, control
+            data, limits, _SID3, derive(seed, sample), limit, bench.sample, bench.tally, control
         )
         if pruned and not stopped(control):
             leaves = settle(bench.sample.nodes, n_nodes, pruned)

@@ -18,6 +18,7 @@ GREEDY, STOCHASTIC, RANDOM = range(3)
 UNLIMITED = 2**40
 MOST_DENSE_CODES = 1024
 MOST_EXHAUSTIVE_CATEGORIES = 6
+MOST_MASKED_CODES = 64
 
 
 class Coded(NamedTuple):
@@ -47,13 +48,17 @@ class Limits(NamedTuple):
     max_depth: int = UNLIMITED
     min_rows: int = 1
     min_gain: float = 0.0
+    leaf_cost: float = 0.0
+    """A node with no more errors than this could not pay for another leaf."""
 
 
 NODE = np.dtype(
     [(name, np.int64) for name in ("start", "stop", "depth", "attribute", "first_child", "n_children", "leaves")]
-    + [(name, np.float64) for name in ("weight", "errors", "cost")],
+    + [(name, np.float64) for name in ("weight", "errors", "cost")]
+    + [(name, np.int64) for name in ("last_code", "also", "mask", "label", "above")],
     align=True,
 )
+"""`errors` are the node's own as a leaf; `cost` and `leaves` are its subtree's. The last row is for `reworking`."""
 
 
 class Growth(NamedTuple):

@@ -1,0 +1,1 @@
+"""The compact search: the fewest errors for the fewest leaves."""
