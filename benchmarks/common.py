@@ -33,7 +33,9 @@ def load(folder: Path, *names: str, complete_rows: bool = False) -> list[Table]:
     whole = pd.concat(frames, ignore_index=True)
     classes, labels, _ = read_labels(whole["class"])
     table = Table(*read_frame(whole.drop(columns="class")), labels, classes)
-    return [table.take(rows) for rows in np.split(table.all_rows(), np.cumsum([len(f) for f in frames[:-1]], dtype=int))]
+    return [
+        table.take(rows) for rows in np.split(table.all_rows(), np.cumsum([len(f) for f in frames[:-1]], dtype=int))
+    ]
 
 
 def folds_of(table: Table, n_used: int = 10, seed: int = 0, n_folds: int = 10) -> list[Fold]:
@@ -48,7 +50,10 @@ _UCI = {
     "BR. CANCER": "breast-cancer",
     **{name: name.lower().replace(" ", "-") for name in ("CONNECT-4", "CORRAL", "GLASS", "IRIS")},
     **{name: name.lower() for name in ("MONKS-1", "MONKS-2", "MONKS-3")},
-    **{name: name.lower().replace(" ", "-") for name in ("MUSHROOM", "SOLAR FLARE", "TIC-TAC-TOE", "VOTING", "WINE", "ZOO")},
+    **{
+        name: name.lower().replace(" ", "-")
+        for name in ("MUSHROOM", "SOLAR FLARE", "TIC-TAC-TOE", "VOTING", "WINE", "ZOO")
+    },
 }
 _GENERATED: dict[str, Callable[[int], Table]] = {
     "NUMERIC XOR-3D": lambda seed: concepts.numeric_xor(3, 3, 200, seed),

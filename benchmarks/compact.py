@@ -59,14 +59,22 @@ def node_limits(folder: Path) -> None:
     """PBC's Tables 1 and 2, at their size and at half."""
 
     def rows() -> Iterator[list[object]]:
-        for name, targets in {"satimage": {60: 86.3, 30: 85.0}, "segment": {39: 96.5, 19: 94.0}, "shuttle": {14: 99.95, 7: 99.6}}.items():
+        for name, targets in {
+            "satimage": {60: 86.3, 30: 85.0},
+            "segment": {39: 96.5, 19: 94.0},
+            "shuttle": {14: 99.95, 7: 99.6},
+        }.items():
             is_folded = name == "segment"
-            folds = folds_of(load(folder, "statlog/segment.csv")[0]) if is_folded else real_folds(folder, f"statlog/{name}")
+            folds = (
+                folds_of(load(folder, "statlog/segment.csv")[0]) if is_folded else real_folds(folder, f"statlog/{name}")
+            )
             for limit, target in targets.items():
                 options = {"max_nodes": limit, "steps": LIMITED_STEPS}
                 seeds = SEEDS[:1] if is_folded else SEEDS
                 runs = [[timed(lambda t=t, s=s, o=options: compact(t, seed=s, **o)) for t, _ in folds] for s in seeds]
-                scores = [mean(percent(root, test) for (_, root), (_, test) in zip(run, folds, strict=True)) for run in runs]
+                scores = [
+                    mean(percent(root, test) for (_, root), (_, test) in zip(run, folds, strict=True)) for run in runs
+                ]
                 yield [name, limit, f"{median(scores):.2f}", target, f"{median(s for run in runs for s, _ in run):.1f}"]
 
     print_table(["Set", "Nodes", "Accuracy", "Target", "Seconds a fit"], rows())
@@ -101,15 +109,22 @@ def scikit_learn(folder: Path) -> None:
 
     def rows() -> Iterator[list[str]]:
         for name in REAL_SETS:
-            figures.append(np.mean([measure(*fold, seed) for seed, fold in enumerate(real_folds(folder, name))], axis=0))
+            figures.append(
+                np.mean([measure(*fold, seed) for seed, fold in enumerate(real_folds(folder, name))], axis=0)
+            )
             yield [name.split("/")[1], *(f"{leaves:.1f} / {score:.2f}" for leaves, score in figures[-1])]
         sizes, scores = np.transpose(figures)
-        yield ["mean (geometric for leaves)", *(f"{geometric_mean(n):.1f} / {mean(s):.2f}" for n, s in zip(sizes, scores, strict=True))]
+        yield [
+            "mean (geometric for leaves)",
+            *(f"{geometric_mean(n):.1f} / {mean(s):.2f}" for n, s in zip(sizes, scores, strict=True)),
+        ]
 
     print_table(["Leaves / accuracy", "scikit-learn", "Compact", "Compact, half the leaves"], rows())
 
 
-def race(table: Table, learner: str, is_there: Callable[[Node], bool], until: float, **options: object) -> tuple[float, Node]:
+def race(
+    table: Table, learner: str, is_there: Callable[[Node], bool], until: float, **options: object
+) -> tuple[float, Node]:
     """The seconds until `is_there` first holds (checking is not timed), and the best tree after `until` seconds."""
     table, settings = replace(table), settings_for(learner, seconds=3600, **options)
     rehearse(settings)
@@ -130,7 +145,15 @@ def lickety(folder: Path) -> None:
     """Training objective (errors + leaf cost x leaves) against LicketySPLIT, depth 8, one thread each."""
 
     def rows() -> Iterator[list[str]]:
-        names = ("statlog/satimage.train", "statlog/segment", "statlog/shuttle.train", "uci/tic-tac-toe", "real/german-credit", "real/pima", "real/sick")
+        names = (
+            "statlog/satimage.train",
+            "statlog/segment",
+            "statlog/shuttle.train",
+            "uci/tic-tac-toe",
+            "real/german-credit",
+            "real/pima",
+            "real/sick",
+        )
         tables = {name.split("/")[1]: load(folder, f"{name}.csv")[0] for name in names}
         for name, table in (tables | {"numeric XOR-4D": concepts.numeric_xor(4, 4, 450)}).items():
             cost = max(2.0, len(table) / 1000)
@@ -141,11 +164,27 @@ def lickety(folder: Path) -> None:
                 return root.errors + cost * root.n_leaves
 
             options = {"leaf_cost": cost, "max_depth": 8, "n_jobs": 1}
-            runs = [race(table, "compact", lambda root, goal=goal: objective(root) <= goal + 1e-6, seconds, seed=s, **options) for s in SEEDS]
+            runs = [
+                race(
+                    table, "compact", lambda root, goal=goal: objective(root) <= goal + 1e-6, seconds, seed=s, **options
+                )
+                for s in SEEDS
+            ]
             reached, equal_time = median(run[0] for run in runs), median(objective(run[1]) for run in runs)
-            yield [name, f"{cost:g}", f"{goal:.1f}", f"{seconds:.2f}", f"{reached:.2f}", f"{seconds / reached:.1f}", f"{equal_time:.1f}"]
+            yield [
+                name,
+                f"{cost:g}",
+                f"{goal:.1f}",
+                f"{seconds:.2f}",
+                f"{reached:.2f}",
+                f"{seconds / reached:.1f}",
+                f"{equal_time:.1f}",
+            ]
 
-    print_table(["Set", "Leaf cost", "Its objective", "Its seconds", "Ours to match", "Ratio", "Our objective in its time"], rows())
+    print_table(
+        ["Set", "Leaf cost", "Its objective", "Its seconds", "Ours to match", "Ratio", "Our objective in its time"],
+        rows(),
+    )
 
 
 def xor10(_folder: Path) -> None:
@@ -159,15 +198,35 @@ def xor10(_folder: Path) -> None:
             for learner, n_jobs in (("iidt", -1), ("compact", -1), ("compact", 1))
         ]
         figures.append([seconds, 100 - peer.errors(test) / 20, *ours])
-    headings = ["LicketySPLIT, seconds", "its accuracy", "IIDT(0.1), all cores", "Compact, all cores", "Compact, one thread"]
-    print_table(["Seed", *headings], [[name, *(f"{x:.1f}" for x in row)] for name, row in (*enumerate(figures), ("median", np.median(figures, axis=0)))])
+    headings = [
+        "LicketySPLIT, seconds",
+        "its accuracy",
+        "IIDT(0.1), all cores",
+        "Compact, all cores",
+        "Compact, one thread",
+    ]
+    print_table(
+        ["Seed", *headings],
+        [
+            [name, *(f"{x:.1f}" for x in row)]
+            for name, row in (*enumerate(figures), ("median", np.median(figures, axis=0)))
+        ],
+    )
 
 
 def hybrid(folder: Path) -> None:
     """A fixed two-level tree, refined at each level of freedom."""
     starts = {
-        "statlog/satimage": [((), Split("x.17", (75.0,))), ((0,), Split("x.18", (50.0,))), ((1,), Split("x.20", (90.0,)))],
-        "real/german-credit": [((), Split("duration", (24.0,))), ((0,), Split("credit_amount", (5000.0,))), ((1,), Split("age", (30.0,)))],
+        "statlog/satimage": [
+            ((), Split("x.17", (75.0,))),
+            ((0,), Split("x.18", (50.0,))),
+            ((1,), Split("x.20", (90.0,))),
+        ],
+        "real/german-credit": [
+            ((), Split("duration", (24.0,))),
+            ((0,), Split("credit_amount", (5000.0,))),
+            ((1,), Split("age", (30.0,))),
+        ],
     }
 
     def measure(training: Table, test: Table, splits: list[tuple[tuple[int, ...], Split]]) -> list[tuple[int, float]]:
@@ -180,7 +239,13 @@ def hybrid(folder: Path) -> None:
         return [(root.n_leaves, percent(root, test)) for root in roots]
 
     rows = (
-        [name.split("/")[1], *(f"{n:.1f} / {s:.1f}" for n, s in np.mean([measure(*f, splits) for f in real_folds(folder, name)], axis=0))]
+        [
+            name.split("/")[1],
+            *(
+                f"{n:.1f} / {s:.1f}"
+                for n, s in np.mean([measure(*f, splits) for f in real_folds(folder, name)], axis=0)
+            ),
+        ]
         for name, splits in starts.items()
     )
     print_table(["Leaves / accuracy", "By hand", "Splits kept", "Cuts tuned", "All free"], rows)
@@ -197,7 +262,10 @@ def rare_class(folder: Path) -> None:
             root = compact(training.weighted_by_class(weights))
             yield f"{root.n_leaves} / {100 * balanced_accuracy_score(test.labels, predict(root, test).labels):.1f}"
 
-    rows = ([f"{100 * np.bincount(t.labels).min() / len(t):.0f}% positive", *measure(*folds_of(t, 1, n_folds=5)[0])] for t in (table, thinned))
+    rows = (
+        [f"{100 * np.bincount(t.labels).min() / len(t):.0f}% positive", *measure(*folds_of(t, 1, n_folds=5)[0])]
+        for t in (table, thinned)
+    )
     print_table(["Leaves / balanced accuracy", "Counting errors", "Balanced weights"], rows)
 
 
@@ -210,10 +278,13 @@ def first_answer(_folder: Path) -> None:
     task = Task.at(Tree.start(table), (), table)
     with closing(learn(task, settings)) as results:
         seconds, root = timed(lambda: next(filter(None, results)))
-    print(f"First answer after {seconds:.2f} s: {root.n_leaves} leaves, {percent(root, table):.1f}% on the training rows.\n")
+    print(f"First answer after {seconds:.2f} s: {root.n_leaves} leaves, {percent(root, table):.1f}% right.\n")
 
 
-PARTS = {part.__name__: part for part in (node_limits, paper_sets, scikit_learn, lickety, xor10, hybrid, rare_class, first_answer)}
+PARTS = {
+    part.__name__: part
+    for part in (node_limits, paper_sets, scikit_learn, lickety, xor10, hybrid, rare_class, first_answer)
+}
 
 
 def main() -> None:

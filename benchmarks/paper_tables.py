@@ -47,7 +47,9 @@ def main() -> None:
             paper = [published.loc[name, column] for column in COLUMNS]
             is_small = ours[2][0] <= 1.1 * paper[2].leaves
             met.append(is_small and ours[2][1] >= paper[2].accuracy - max(paper[2].accuracy_sd, 2))
-            cells = [f"{o[0]:.1f} / {o[1]:.1f} ({p.leaves:g} / {p.accuracy:g})" for o, p in zip(ours, paper, strict=True)]
+            cells = [
+                f"{o[0]:.1f} / {o[1]:.1f} ({p.leaves:g} / {p.accuracy:g})" for o, p in zip(ours, paper, strict=True)
+            ]
             yield [name, *cells, "yes" if met[-1] else "no"]
 
     print_table(["Set", *COLUMNS, "LSID3 matches"], rows())

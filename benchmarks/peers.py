@@ -25,7 +25,9 @@ def pruned_by_cross_validation(table: Table, seed: int = 0) -> DecisionTreeClass
     """scikit-learn's tree with the best of 20 cost-complexity prunings under 5-fold cross-validation."""
     rows, tree = one_hot(table), DecisionTreeClassifier(random_state=seed)
     alphas = np.unique(tree.cost_complexity_pruning_path(rows, table.labels).ccp_alphas)
-    grid = np.geomspace(alphas[-1], alphas[alphas > 1e-9][0] / 2, 20)  # Descending, so that ties go to the smaller tree.
+    grid = np.geomspace(
+        alphas[-1], alphas[alphas > 1e-9][0] / 2, 20
+    )  # Descending, so that ties go to the smaller tree.
     search = GridSearchCV(tree, {"ccp_alpha": grid}, cv=KFold(5, shuffle=True, random_state=seed), n_jobs=-1)
     return search.fit(rows, table.labels).best_estimator_
 
@@ -38,8 +40,12 @@ class Lickety:
         is_bit = np.isin(rows, (0, 1)).all(axis=0)
         cuts = {(int(column), 0.5) for column in np.flatnonzero(is_bit)}
         for criterion in () if is_bit.all() else ("gini", "entropy"):
-            guide = DecisionTreeClassifier(criterion=criterion, max_leaf_nodes=40, random_state=0).fit(rows, table.labels)
-            cuts |= {(int(c), float(t)) for c, t in zip(guide.tree_.feature, guide.tree_.threshold, strict=True) if c >= 0}
+            guide = DecisionTreeClassifier(criterion=criterion, max_leaf_nodes=40, random_state=0).fit(
+                rows, table.labels
+            )
+            cuts |= {
+                (int(c), float(t)) for c, t in zip(guide.tree_.feature, guide.tree_.threshold, strict=True) if c >= 0
+            }
         self._columns, self._thresholds = map(list, zip(*sorted(cuts), strict=True))
         self._model = LicketySPLITClassifier(lambda_leaf=leaf_cost / len(table), depth_budget=depth, lookahead_k=2)
         self._model.fit(self._bits(table), table.labels)

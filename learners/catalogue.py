@@ -55,7 +55,17 @@ LEARNERS = {
     "rtg": Learner("Random tree", "Draws each split at random.", id3, ("binary", "max_depth", "min_rows_per_leaf")),
 }  # fmt: skip
 
-_FOR_EVERY_LEARNER = ("seed", "n_jobs", "pruning", "validation_fraction", "max_leaves", "max_nodes", "seconds", "steps")
+_FOR_EVERY_LEARNER = (
+    "class_weight",
+    "seed",
+    "n_jobs",
+    "pruning",
+    "validation_fraction",
+    "max_leaves",
+    "max_nodes",
+    "seconds",
+    "steps",
+)
 
 
 def settings_for(name: str, **chosen: Any) -> Settings:
@@ -84,4 +94,11 @@ def rehearse(settings: Settings) -> None:
     """Runs the learner on a few rows, so that compiling its kernels is not charged to its time."""
     table = xor(3, 1, 32)
     task = Task.at(Tree.start(table), (), table, table)
-    last(learn(task, replace(settings, seconds=None, steps=1, cuts="auto", k=min(settings.k, 2))))
+    last(
+        learn(
+            task,
+            replace(
+                settings, seconds=None, steps=1, cuts="auto", k=min(settings.k, 2), max_depth=None, min_rows_per_leaf=1
+            ),
+        )
+    )

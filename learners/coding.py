@@ -26,7 +26,13 @@ class Sample:
         return self.data.codes.size
 
 
-def encode(table: Table, rows: Ints, attributes: Collection[str] | None = None, binary: bool = False, most_codes: int | None = None) -> Sample:
+def encode(
+    table: Table,
+    rows: Ints,
+    attributes: Collection[str] | None = None,
+    binary: bool = False,
+    most_codes: int | None = None,
+) -> Sample:
     """`attributes` limits the columns; with `binary`, categories are split into two groups.
 
     With `most_codes`, neighbouring values share codes where there are more, and so do the rarest of more than 64

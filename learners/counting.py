@@ -1,5 +1,7 @@
 """Counts a table's rows at every node of a subtree."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -64,3 +66,12 @@ def _with_fallbacks(split: Split, children: tuple[Node, ...], met: int) -> Split
     if split.missing_guessed and split.missing < len(sizes):
         split = replace(split, missing_guessed=False) if met & MET_MISSING else replace(split, missing=largest)
     return split
+
+
+def gain_in_bits(node: Node) -> float:
+    """The information gain of a node's split."""
+
+    def entropy(weights: Sequence[float]) -> float:
+        return -sum(weight * math.log2(weight / sum(weights)) for weight in weights if weight)
+
+    return (entropy(node.weights) - sum(entropy(child.weights) for child in node.children)) / sum(node.weights)

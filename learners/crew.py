@@ -73,11 +73,16 @@ def within[T](seconds: float | None, results: Anytime[T]) -> Anytime[T]:
                 return
 
 
-def last[T](results: Anytime[T]) -> T:
-    """Drains `results` and returns the final one."""
+def outcome[T](results: Anytime[T]) -> Working[T]:
+    """The final one of `results`."""
     final = None
     with closing(results):
         for result in results:
             final = final if result is None else result
+            yield
     assert final is not None
     return final
+
+
+def last[T](results: Anytime[T]) -> T:
+    return finish(outcome(results))

@@ -87,3 +87,9 @@ def finish_open_leaves(tree: Tree) -> Tree:
 
 def set_lock(tree: Tree, path: Path, lock: Lock | None) -> Tree:
     return tree.with_subtree(path, replace(tree.root.at(path), lock=lock))
+
+
+def set_class_weights(tree: Tree, weights: tuple[float, ...] | None, unweighted: Table) -> Tree:
+    """Labels that are not locked follow the weighted majority."""
+    root = recount(tree.root, unweighted.weighted_by_class(weights), unweighted.all_rows(), tree.costs)
+    return replace(tree, root=root, class_weights=weights)

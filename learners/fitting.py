@@ -1,11 +1,10 @@
 """A whole run: hold rows out if needed, learn, prune."""
 
-from contextlib import closing
 from dataclasses import replace
 
 from learners.catalogue import learn
 from learners.counting import recount
-from learners.crew import Working, finish
+from learners.crew import Working, finish, outcome
 from learners.errors import InputError
 from learners.holdout import hold_out
 from learners.models import Model
@@ -22,12 +21,7 @@ from learners.tree import Node, Tree
 
 
 def final_tree(task: Task, settings: Settings) -> Working[Node]:
-    best = task.start
-    with closing(learn(task, settings)) as results:
-        for result in results:
-            best = result or best
-            yield
-    return best
+    return outcome(learn(task, settings))
 
 
 def prune(task: Task, settings: Settings) -> Working[Node]:
@@ -48,6 +42,9 @@ def prune(task: Task, settings: Settings) -> Working[Node]:
 def fit(table: Table, settings: Settings, start: Tree | None = None) -> Model:
     """Learns from every row of `table`; given `start`, improves it and keeps its locked parts."""
     tree = replace(start, trained_on=None) if start else Tree.start(table)
+    if settings.class_weight is not None:
+        tree = replace(tree, class_weights=table.balancing_weights())
+    table = table.weighted_by_class(tree.class_weights)
     rows, validation = table.all_rows(), None
     if settings.needs_validation:
         percent = round(100 * settings.validation_fraction)

@@ -15,6 +15,7 @@ from learners.lsid3 import grow_lsid3
 from learners.routing import rows_at
 from learners.scoring import accuracy
 from learners.settings import Settings
+from learners.table import Table
 from learners.task import Task, regrow
 from learners.tree import Node, Path
 
@@ -46,7 +47,7 @@ def iidt(task: Task, settings: Settings, crew: Crew) -> Anytime[Node]:
             return grown.root(task.costs) if _is_smaller(grown, root.at(path)) else None
         assert task.validation is not None
         held_out, new = rows_at(root, path, task.validation), grown.root(task.costs)
-        old_score, new_score = (accuracy(node, task.validation, held_out).correct for node in (root.at(path), new))
+        old_score, new_score = (_weight_of_hits(node, task.validation, held_out) for node in (root.at(path), new))
         return new if new_score > old_score else None
 
     start = yield from regrow(task, lambda node: not node.children, greedy)
@@ -56,6 +57,10 @@ def iidt(task: Task, settings: Settings, crew: Crew) -> Anytime[Node]:
     schedule = Schedule(granularity, len(described), int(min(n_values, default=2)))
     steps = _default_steps(whole, start) if settings.seconds is None else math.inf
     yield from improve(start, schedule, rebuild, steps if settings.steps is None else settings.steps)
+
+
+def _weight_of_hits(root: Node, table: Table, rows: Ints) -> float:
+    return accuracy(root, table, rows).weighted_share if len(rows) else 0.0
 
 
 def _is_smaller(new: Grown, old: Node) -> bool:

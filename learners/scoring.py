@@ -43,15 +43,28 @@ class Prediction:
 
 @dataclass(frozen=True)
 class Accuracy:
+    """`weighted` is the share of the rows' weight that is classified correctly, if they have weights."""
+
     correct: int
     rows: int
+    weighted: float | None = None
+
+    @classmethod
+    def of(cls, hits: Flags, weights: Floats | None) -> Accuracy:
+        weighted = None if weights is None or not len(hits) else float(1 - weights[~hits].sum() / weights.sum())
+        return cls(int(hits.sum()), len(hits), weighted)
 
     @property
     def share(self) -> float:
         return self.correct / self.rows
 
+    @property
+    def weighted_share(self) -> float:
+        return self.share if self.weighted is None else self.weighted
+
     def __str__(self) -> str:
-        return percent_text(self.correct, self.rows)
+        raw = percent_text(self.correct, self.rows)
+        return raw if self.weighted is None else f"{raw} (weighted {percent_text(self.weighted, 1)})"
 
 
 def predict(root: Node, table: Table, rows: Ints | None = None) -> Prediction:
@@ -66,5 +79,5 @@ def hits(root: Node, table: Table, rows: Ints | None = None) -> Flags:
 
 
 def accuracy(root: Node, table: Table, rows: Ints | None = None) -> Accuracy:
-    correct = hits(root, table, rows)
-    return Accuracy(int(correct.sum()), len(correct))
+    weights = table.weights if rows is None or table.weights is None else table.weights[rows]
+    return Accuracy.of(hits(root, table, rows), weights)

@@ -19,7 +19,7 @@ PRUNINGS = ("error-based", "reduced-error", "cost-complexity", "cost-complexity-
 class Settings:
     """docs/algorithms.md says which learner reads which field."""
 
-    learner: str = "iidt"
+    learner: str = "compact"
     seconds: float | None = None
     steps: int | None = None
     seed: int = 0
@@ -41,6 +41,7 @@ class Settings:
     max_leaves: int | None = None
     max_nodes: int | None = None
     leaf_cost: float | None = None
+    class_weight: str | None = None
 
     def __post_init__(self) -> None:
         for name in ("steps", "max_depth", "r", "seed"):
@@ -59,6 +60,7 @@ class Settings:
             ("judge", JUDGES),
             ("cuts", CUTS),
             ("pruning", (None, *PRUNINGS)),
+            ("class_weight", (None, "balanced")),
             ("binary", (False, True)),
             ("prune_lookahead", (False, True)),
         ):

@@ -27,6 +27,8 @@ class Suggestion:
     gain: float
     leaves: int | None = None
     samples: int = 0
+    errors: float | None = None
+    """Of that subtree, if it was not grown until its leaves were pure."""
 
 
 def suggest(task: Task, settings: Settings) -> Anytime[list[Suggestion]]:

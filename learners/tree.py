@@ -143,6 +143,7 @@ class Tree:
     classes: tuple[str, ...]
     attributes: tuple[Attribute, ...]
     costs: Costs | None = None
+    class_weights: tuple[float, ...] | None = None
     target_bins: tuple[float, ...] = ()
     target_aliases: frozendict[str, str] = frozendict()
     trained_on: str | None = None

@@ -55,6 +55,7 @@ def header_entries(tree: Tree) -> dict[str, Any]:
     ]
     optional = _if_set(
         costs=tree.costs,
+        class_weights=tree.class_weights,
         bins=tree.target_bins,
         aliases=dict(tree.target_aliases),
         trained_on=tree.trained_on and {"rows_sha256": tree.trained_on} | _if_set(validation_used=tree.validation_used),
@@ -130,6 +131,7 @@ def read_header(document: Field, file_format: str, version: int) -> Tree:
         classes,
         attributes,
         costs=document.optional("costs", lambda f: f.each(lambda row: _read_weights(row, size), size), None),
+        class_weights=document.optional("class_weights", lambda f: f.each(lambda w: w.number(least=1e-9), size), None),
         target_bins=bins,
         target_aliases=document.optional("aliases", Field.text_map, frozendict[str, str]()),
         trained_on=trained_on.optional("rows_sha256", Field.text, None),

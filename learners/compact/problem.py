@@ -1,6 +1,8 @@
 """The free parts of a tree as one forest on codes, and the ways between that forest and nodes."""
 
+import copy
 from dataclasses import replace
+from typing import Self
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from learners.kernels.reworking import Goal
 from learners.kernels.structures import Growth, Limits
 from learners.routing import Router, branches
 from learners.task import Task
-from learners.tree import Node
+from learners.tree import Node, Split, as_leaf
 
 MOST_ROWS = 100_000
 """A larger table is searched on a sample of this many rows. Counts and final cuts still come from all."""
@@ -48,7 +50,18 @@ class Problem:
         self.sample = encode(table, table.all_rows(), task.attributes if len(table) else (), True, MOST_CODES)
         self.data = self.sample.data
         self.goal = Goal(limits, costs / dearest[:, None], inner_size)
-        self.fixed_size = sum(inner_size if n.children else int(n.n_rows > 0 or inner_size) for n in nodes if n.protected)
+        self.fixed_size = sum(
+            inner_size if n.children else int(n.n_rows > 0 or inner_size) for n in nodes if n.protected
+        )
+
+    def below(self, split: Split) -> Self:
+        """For a problem without locks: the same rows under a locked `split`."""
+        task, twin = self.task, copy.copy(self)
+        stump = replace(task.start, split=split, children=(as_leaf(task.start),) * split.n_branches, lock="all")
+        twin.task = replace(task, start=recount(stump, task.table, task.rows, task.costs))
+        twin.free = [((branch,), child) for branch, child in enumerate(twin.task.start.children)]
+        twin.roots = branches(split, self.sample.table, self.sample.rows)
+        return twin
 
     def growth_of(self, subtrees: list[Node], rows: Ints) -> tuple[Growth, int]:
         """`subtrees`, one for each free root, as binary splits of `rows`; and their number of nodes."""
@@ -61,8 +74,8 @@ class Problem:
         for position, (node, branch, start, stop, depth) in enumerate(entries):
             own, record = growth.rows[start:stop], growth.nodes[position]
             record["start"], record["stop"], record["depth"], record["above"] = start, stop, depth, -1
-            while node.split is not None and node.split.attribute in attributes and len(own):
-                is_first = branches(node.split, table, own) == branch
+            while (split := node.split) is not None and split.attribute in attributes and len(own):
+                is_first = branches(split, table, own) == branch
                 if is_first.all():
                     node, branch = node.children[branch], 0
                 elif not is_first.any():
@@ -70,7 +83,7 @@ class Problem:
                 else:
                     middle = start + is_first.sum()
                     own[:] = np.concatenate((own[is_first], own[~is_first]))
-                    record["attribute"], record["first_child"] = attributes[node.split.attribute], len(entries)
+                    record["attribute"], record["first_child"] = attributes[split.attribute], len(entries)
                     record["n_children"] = 2
                     entries.append((node.children[branch], 0, start, middle, depth + 1))
                     entries.append((node, branch + 1, middle, stop, depth + 1))
@@ -94,7 +107,7 @@ def _drawn(task: Task, seed: int) -> Ints:
     labels = task.table.labels[task.rows]
     sizes = np.bincount(labels).clip(1)
     chances = np.maximum(MOST_ROWS / len(labels), MOST_ROWS / (4 * len(sizes)) / sizes)
-    return task.rows[np.random.default_rng(seed).random(len(labels)) < chances[labels]]
+    return task.rows.compress(np.random.default_rng(seed).random(len(labels)) < chances[labels])
 
 
 def _folded(nodes: Records, root: int) -> Records:

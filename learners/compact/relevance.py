@@ -14,7 +14,8 @@ _FEW_VALUES = 4
 def needed_attributes(sample: Sample, seed: int) -> Working[list[str]]:
     """Drops, one by one, the attribute whose loss brings together the fewest rows of different classes.
 
-    A numeric attribute counts as cut at its median. Returns the smallest remainder under which rows predict each other best, or nothing if that is no better than guessing.
+    A numeric attribute counts as cut at its median. Returns the smallest remainder under which rows predict each
+    other best, or nothing if that is no better than guessing.
     """
     names = [sample.table.attributes[column].name for column in sample.columns[:_MOST_ATTRIBUTES]]
     random = np.random.default_rng(seed)
@@ -27,7 +28,7 @@ def needed_attributes(sample: Sample, seed: int) -> Working[list[str]]:
     parts = (random.integers(2 ** (56 - shift), size=coarse.data.first_codes[-1]) << shift)[codes.T]
     kept = [a for a in range(len(parts)) if coarse.data.attributes[a]["n_codes"] <= _FEW_VALUES]
     keys = parts[kept].sum(axis=0) + labels
-    guessing = 1 - (np.bincount(labels) ** 2).sum() / len(labels) ** 2
+    guessing = float(1 - (np.bincount(labels) ** 2).sum() / len(labels) ** 2)
     best, least = list[int](), guessing
     while len(kept) > 1:
         pairs, conflicts, _ = _meetings(keys, shift, guessing)

@@ -20,7 +20,9 @@ from learners.task import Task
 from learners.tree import Node
 
 DEFAULT_STEPS = 24
-_N_WALKERS = 4
+_HEAT_SHARES = (0.25, 0.5, 1.0, 2.0)
+"""One for each walker, as the best heat differs from table to table."""
+_N_WALKERS = len(_HEAT_SHARES)
 _CYCLE = 8
 """Steps in which the heat falls to nothing. Then the worst walker starts over from the best."""
 _HEAT = 0.3
@@ -54,19 +56,29 @@ class _Search:
         task, settings = self._task, self._settings
         start = task.start.rebuilt(lambda _, node, below: replace(node, children=below, open=False))
         self._frontier.add(start)
-        self._frontier.add(prune_to_size(replace(task, start=start).cleared().start, settings.max_leaves, settings.max_nodes, task.costs))
+        self._frontier.add(
+            prune_to_size(
+                replace(task, start=start).cleared().start, settings.max_leaves, settings.max_nodes, task.costs
+            )
+        )
         team = self._team_for(start)
-        if not team.problem.sample.columns or not any(node.errors for _, node in team.problem.free) and start.n_leaves <= 2:
+        if not team.problem.sample.columns or (
+            not any(node.errors for _, node in team.problem.free) and start.n_leaves <= 2
+        ):
             self._frontier.add((yield from tune_cuts(task, start, _is_tunable)))
             yield self._frontier.offer(self._leaf_cost)
             return
 
         bare_loss = loss_of(task.cleared().start, task)
         size = self._most_size(team)
-        rough_cost = self._leaf_cost or max(bare_loss / (4 * size if self._is_limited else _FIRST_TREE_SHARE), team.least_leaf_cost)
+        rough_cost = self._leaf_cost or max(
+            bare_loss / (4 * size if self._is_limited else _FIRST_TREE_SHARE), team.least_leaf_cost
+        )
         starts = [team.walker([node for _, node in team.problem.free], team.rows)]
         first = [team.cheapest(starts, rough_cost).aim_at(rough_cost)]
-        yield from team.advance(first, lambda _: Effort(team.work, 0.0, self._leaf_cost if self._is_limited else rough_cost, size))
+        yield from team.advance(
+            first, Effort(team.work, 0.0, self._leaf_cost if self._is_limited else rough_cost, size)
+        )
         yield from self._record(team, first[0], exactly=False)
         yield self._frontier.offer(self._leaf_cost if self._is_limited else rough_cost)
 
@@ -87,7 +99,9 @@ class _Search:
 
     def _team_for(self, start: Node) -> Team:
         settings = self._settings
-        problem = Problem(replace(self._task, start=start), settings.limits, int(settings.max_nodes is not None), settings.seed)
+        problem = Problem(
+            replace(self._task, start=start), settings.limits, int(settings.max_nodes is not None), settings.seed
+        )
         return Team(problem, settings, self._crew)
 
     def _most_size(self, team: Team) -> int:
@@ -114,9 +128,10 @@ class _Search:
         walkers = [leader.copy().aim_at(steering_cost) for _ in range(_N_WALKERS)]
         size, recorded = self._most_size(team), math.inf
         for step in itertools.count() if steps is None else range(steps):
-            # Each walker has a heat of its own, as the best one differs from table to table.
             heat = _HEAT * (1 - (step % _CYCLE + 1) / _CYCLE)
-            yield from team.advance(walkers, lambda n, heat=heat: Effort(team.work, heat * 2.0 ** (n - 2), leaf_cost, size))  # type: ignore[misc]
+            yield from team.advance(
+                walkers, *(Effort(team.work, heat * share, leaf_cost, size) for share in _HEAT_SHARES)
+            )
             leader = min(walkers, key=lambda walker: walker.price(leaf_cost))
             is_new = False
             if leader.price(leaf_cost) < recorded:

@@ -1,8 +1,9 @@
 """Runs walkers side by side. What each does depends on its seed alone, never on which thread takes it."""
 
+import copy
 import itertools
-from collections.abc import Callable
 from functools import cache
+from typing import Self
 
 import numpy as np
 
@@ -34,6 +35,12 @@ class Team:
         self._rounds = itertools.count()
         self._needed: list[str] = []
 
+    def on(self, problem: Problem) -> Self:
+        """The same team on another problem about the same rows."""
+        twin = copy.copy(self)
+        twin.problem = problem
+        return twin
+
     def walker(self, subtrees: list[Node], rows: Ints) -> Walker:
         return Walker.starting_at(self.problem, subtrees, rows, self.shop(0))
 
@@ -62,14 +69,16 @@ class Team:
             twin.advance(Effort(0, 0.0, leaf_cost, UNLIMITED), leaf_cost, 0, self.shop(0), np.zeros(2, np.int64))
         return min(twins, key=lambda twin: twin.price(leaf_cost))
 
-    def advance(self, walkers: list[Walker], effort: Callable[[int], Effort]) -> Working[None]:
-        """Gives walker number n `effort(n)`."""
+    def advance(self, walkers: list[Walker], *efforts: Effort) -> Working[None]:
+        """The walkers take the efforts in turn."""
         numbers, round_number = iter(range(len(walkers))), next(self._rounds)
 
         def work(hand: int, control: Ints) -> None:
             for number in numbers:
                 if not control[STOP]:
                     seed = self._settings.seed_for(round_number, number)
-                    walkers[number].advance(effort(number), self.least_leaf_cost, seed, self.shop(hand), control)
+                    walkers[number].advance(
+                        efforts[number % len(efforts)], self.least_leaf_cost, seed, self.shop(hand), control
+                    )
 
         yield from self._crew.run(work, hands=min(self._crew.size, len(walkers)))

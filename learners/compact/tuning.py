@@ -27,9 +27,13 @@ def tune_cuts(task: Task, root: Node, which: Callable[[Node], bool]) -> Working[
             continue
         if split.cuts and which(node):
             weights = 1 if table.weights is None else table.weights[rows]
-            losses = [costs[table.labels[rows], predict(child, table, rows).labels] * weights for child in node.children]
+            losses = [
+                costs[table.labels[rows], predict(child, table, rows).labels] * weights for child in node.children
+            ]
             values = table.values[table.column_of(split.attribute), rows]
-            split = _best_cuts(split, table.attribute(split.attribute), values, np.array(losses), branches(split, table, rows))
+            split = _best_cuts(
+                split, table.attribute(split.attribute), values, np.array(losses), branches(split, table, rows)
+            )
             root = root.with_subtree(path, replace(node, split=split))
         pending += [((*path, branch), part) for branch, part in enumerate(partition(split, table, rows))]
         yield

@@ -31,7 +31,11 @@ class Walker:
 
     def copy(self) -> Self:
         current, n_nodes = self.walk.current, int(self.state["n_nodes"])
-        twin = type(self)(self._problem, Growth(current.rows.copy(), np.zeros(len(current.nodes), NODE), current.pending.copy()), n_nodes)
+        twin = type(self)(
+            self._problem,
+            Growth(current.rows.copy(), np.zeros(len(current.nodes), NODE), current.pending.copy()),
+            n_nodes,
+        )
         twin.walk.current.nodes[:n_nodes] = current.nodes[:n_nodes]
         twin.walk.best[: len(self.best)] = self.best
         twin.walk.state[:] = self.walk.state

@@ -112,3 +112,35 @@ class IIDTClassifier(TreeClassifier):
 
     def _learner(self, options: dict[str, Any]) -> str:
         return "sequenced" if options.pop("sequenced") else "iidt"
+
+
+class CompactTreeClassifier(TreeClassifier):
+    """The fewest errors plus `leaf_cost` for each leaf, or within a size limit. With neither, the cost is learned."""
+
+    def __init__(
+        self,
+        seconds: float | None = None,
+        steps: int | None = None,
+        max_leaves: int | None = None,
+        max_nodes: int | None = None,
+        max_depth: int | None = None,
+        leaf_cost: float | None = None,
+        *,
+        min_rows_per_leaf: int = 1,
+        class_weight: Any = None,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.seconds = seconds
+        self.steps = steps
+        self.max_leaves = max_leaves
+        self.max_nodes = max_nodes
+        self.max_depth = max_depth
+        self.leaf_cost = leaf_cost
+        self.min_rows_per_leaf = min_rows_per_leaf
+        self.class_weight = class_weight
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def _learner(self, options: dict[str, Any]) -> str:
+        return "compact"

@@ -61,7 +61,14 @@ def _pick_by_chance(sampler: int, census: Census, greatest: float, seed: int, ta
 
 @routine
 def grow(
-    data: Coded, limits: Limits, samplers: tuple[int, int], seed: int, most_leaves: int, growth: Growth, tally: Tally, control: Ints
+    data: Coded,
+    limits: Limits,
+    samplers: tuple[int, int],
+    seed: int,
+    most_leaves: int,
+    growth: Growth,
+    tally: Tally,
+    control: Ints,
 ) -> tuple[int, int]:
     """Grows the planted root; gives up once past `most_leaves`. Returns the numbers of leaves and nodes.
 

@@ -10,7 +10,17 @@ from learners.kernels.atomics import stopped
 from learners.kernels.chance import derive, uniform
 from learners.kernels.growing import grow
 from learners.kernels.jit import inlined, kernel, routine
-from learners.kernels.reworking import TINY, Goal, Scratch, copy_below, copy_test, loss_below, send_down, spell_tests, sum_up
+from learners.kernels.reworking import (
+    TINY,
+    Goal,
+    Scratch,
+    copy_below,
+    copy_test,
+    loss_below,
+    send_down,
+    spell_tests,
+    sum_up,
+)
 from learners.kernels.splitting import plant
 from learners.kernels.structures import GREEDY, NODE, RANDOM, STOCHASTIC, UNLIMITED, Coded, Growth, Limits, Tally
 
@@ -104,8 +114,13 @@ def _propose(data: Coded, goal: Goal, walk: Walk, old: int, seed: int, shop: Wor
         n_nodes = 3
     else:
         height = 1 if on_top else 1 + int(math.log2(node["leaves"])) + derive(seed, 6) % 5
+        is_bare = old < walk.state[0]["n_roots"] and not node["n_children"]
+        height += 4 * is_bare
         limits = _priced(goal, goal.limits.leaf_cost, min(goal.limits.max_depth, node["depth"] + height)).limits
-        samplers = (RANDOM if derive(seed, 7) % 3 == 0 else STOCHASTIC, STOCHASTIC if move % 2 else GREEDY)
+        samplers = (
+            RANDOM if derive(seed, 7) % 3 == 0 and not is_bare else STOCHASTIC,
+            STOCHASTIC if move % 2 and not is_bare else GREEDY,
+        )
         n_nodes = grow(data, limits, samplers, derive(seed, 8), len(trial.rows), trial, shop.tally, control)[1]
         spell_tests(data, trial, n_nodes)
     if on_top and n_nodes == 3:
@@ -180,7 +195,9 @@ def search(data: Coded, aim: Goal, effort: Effort, seed: int, walk: Walk, shop: 
             n_trial = _propose(data, goal, walk, old, derive(move_seed, 2), shop, control)
             _polish(data, goal, n_trial, shop, control)
             slack = -effort.heat * goal.limits.leaf_cost * math.log(1 - uniform(derive(move_seed, 3)))
-            has_changed = _price(goal, shop.trial.nodes[0]) <= _price(goal, node) + slack + TINY and not stopped(control)
+            has_changed = _price(goal, shop.trial.nodes[0]) <= _price(goal, node) + slack + TINY and not stopped(
+                control
+            )
         if has_changed:
             start, end = node["start"], state["n_nodes"]
             for index in range(node["stop"] - start):

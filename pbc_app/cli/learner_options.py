@@ -16,6 +16,8 @@ def add_learner_options(parser: ArgumentParser) -> None:
     add("--jobs", dest="n_jobs", metavar="N", type=int, default=-1, help="threads (default: one for each core)")
     add("--max-leaves", metavar="N", type=int)
     add("--max-nodes", metavar="N", type=int)
+    add("--leaf-cost", metavar="C", type=float, help="compact: the errors that a leaf must save (default: learned)")
+    add("--class-weight", choices=["balanced"], help="let every class weigh the same")
     add("--pruning", choices=PRUNINGS, help="'rules' writes a rule list instead of a tree")
     add("--validation-fraction", metavar="F", type=float, help="held out where pruning or judging needs it (1/3)")
     add("--binary", action="store_true", help="split categories into two groups")
@@ -27,8 +29,8 @@ def add_learner_options(parser: ArgumentParser) -> None:
     add("--prune-lookahead", action="store_true", help="lsid3: prune the sampled trees too")
     add("-k", metavar="K", type=int, help="id3: the depth of the lookahead")
     add("--criterion", choices=CRITERIA, help="id3: how splits are scored (gain)")
-    add("--max-depth", metavar="N", type=int, help="id3")
-    add("--min-rows-per-leaf", metavar="N", type=int, help="id3")
+    add("--max-depth", metavar="N", type=int, help="compact and id3")
+    add("--min-rows-per-leaf", metavar="N", type=int, help="compact and id3")
     add("--min-gain", metavar="G", type=float, help="id3: in bits, or in Gini units")
 
 

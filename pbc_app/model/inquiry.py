@@ -18,13 +18,18 @@ class Subject:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._node = workspace.node
-        self.task = Task.at(workspace.counted_tree, workspace.path, workspace.table, workspace.dataset.validation)
+        validation = workspace.dataset.validation and workspace.weighted(workspace.dataset.validation)
+        self.task = Task.at(workspace.counted_tree, workspace.path, workspace.table, validation)
 
     def locate(self, same_subtree: bool = True) -> Path | None:
         """Where the node is now; None if it is gone, has other rows or, if that matters, another subtree."""
         root = self._workspace.tree.root
         path = next((path for path, node in root.walk() if node.id == self._node.id), None)
-        if path is None or not np.array_equal(rows_at(root, path, self.task.table), self.task.rows):
+        if (
+            path is None
+            or self._workspace.table is not self.task.table
+            or not np.array_equal(rows_at(root, path, self.task.table), self.task.rows)
+        ):
             return None
         return path if not same_subtree or _is_alike(root.at(path), self._node) else None
 

@@ -51,7 +51,7 @@ class PruningStudy:
 
 def study_prunings(task: Task, with_rules: bool, seed: int = 0) -> Anytime[PruningStudy]:
     """Yields the study again each time that it has one more method."""
-    held_out = task.validation or None
+    held_out, own_rows = task.validation or None, task.table.take(task.rows)
     unpruned_hits = None if held_out is None else hits(task.start, held_out)
     study = _weakest_link_curves(task)
 
@@ -59,11 +59,8 @@ def study_prunings(task: Task, with_rules: bool, seed: int = 0) -> Anytime[Pruni
         uses_validation, validation, sign_test = own_hits is not None, None, None
         if held_out is not None and unpruned_hits is not None:
             own_hits = _hits(result, held_out) if own_hits is None else own_hits
-            validation, sign_test = (
-                Accuracy(int(own_hits.sum()), len(own_hits)),
-                SignTest.between(own_hits, unpruned_hits),
-            )
-        training = Accuracy(int(_hits(result, task.table.take(task.rows)).sum()), len(task.rows))
+            validation, sign_test = (Accuracy.of(own_hits, held_out.weights), SignTest.between(own_hits, unpruned_hits))
+        training = Accuracy.of(_hits(result, own_rows), own_rows.weights)
         return replace(
             study, methods=(*study.methods, Pruning(title, result, training, validation, sign_test, uses_validation))
         )
@@ -113,7 +110,7 @@ def _weakest_link_curves(task: Task) -> PruningStudy:
     leaf_costs = np.append(-1.0, links.leaf_costs)
 
     def shares(table: Table) -> Floats:
-        return 1 - links.errors(replace(table, weights=None), leaf_costs) / len(table)
+        return 1 - links.errors(table, leaf_costs) / (len(table) if table.weights is None else table.weights.sum())
 
     leaves = links.total_over_leaves(np.array([node.n_rows > 0 for node in task.start.nodes()], float), leaf_costs)
     validation = shares(task.validation) if task.validation else None

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from enum import Flag, auto
+from functools import cache
 
 from learners import edits
 from learners.counting import recount
@@ -15,6 +16,16 @@ from pbc_app.model.dataset import Dataset
 from pbc_app.model.draft import Draft
 from pbc_app.model.history import History, Step
 from pbc_app.model.segments import NodeData, Segment, SortedTable
+
+RARE_SHARE = 0.15
+
+
+def _first_tree(table: Table) -> Tree:
+    """Counting errors would erase a rare event, so two classes of very different size start out balanced."""
+    tree, sizes = Tree.start(table), table.class_counts(table.all_rows())
+    if len(sizes) == 2 and 0 < min(sizes) < RARE_SHARE * len(table):
+        return edits.set_class_weights(tree, table.balancing_weights(), table)
+    return tree
 
 
 class Change(Flag):
@@ -31,18 +42,23 @@ class Change(Flag):
 class Workspace:
     """`split_line` is the stretch of the draft's segment that is magnified; `point` the chosen split point.
 
-    `marked` holds the ids of the nodes that a pruning would cut.
+    `marked` holds the ids of the nodes that a pruning or proposal would remove.
     """
 
     def __init__(self, dataset: Dataset, tree: Tree | None = None) -> None:
         self.dataset = dataset
-        self.table = dataset.training
-        first = Step(Tree.start(self.table)) if tree is None else Step(adopt(tree, self.table), is_counted=False)
+        self._weighted: Callable[[Table, tuple[float, ...] | None], Table] = cache(Table.weighted_by_class)
+        whole = SortedTable(dataset.training, dataset.source.seed)
+        first = (
+            Step(_first_tree(dataset.training))
+            if tree is None
+            else Step(adopt(tree, dataset.training), is_counted=False)
+        )
         self.history = History(first)
         self._saved = first.tree
         self._listeners: list[tuple[Change, Callable[[], None]]] = []
         self.path: Path = ()
-        self.data = NodeData(SortedTable(self.table, dataset.source.seed), self.table.all_rows())
+        self.data = NodeData(whole, self.table.all_rows())
         self.shows_used = False
         self.marked: frozenset[int | None] = frozenset()
         self.draft: Draft | None = None
@@ -62,6 +78,14 @@ class Workspace:
     @property
     def tree(self) -> Tree:
         return self.history.current.tree
+
+    def weighted(self, table: Table) -> Table:
+        return self._weighted(table, self.tree.class_weights)
+
+    @property
+    def table(self) -> Table:
+        """The training rows, with the tree's class weights."""
+        return self.weighted(self.dataset.training)
 
     @property
     def node(self) -> Node:
@@ -92,7 +116,7 @@ class Workspace:
         return self.is_held_out and not self.tree.validation_used
 
     def accuracy_on(self, table: Table) -> Accuracy:
-        root = self.tree.root
+        root, table = self.tree.root, self.weighted(table)
         if table is self.table and table.weights is None and self.history.current.is_counted:
             return Accuracy(len(table) - round(root.errors), len(table))
         return accuracy(root, table)
@@ -143,8 +167,9 @@ class Workspace:
             self.select(next((path for path in leaves if path > self.path), leaves[0]))
 
     def mark(self, ids: frozenset[int | None]) -> None:
-        self.marked = ids
-        self._announce(Change.MARKS)
+        if ids != self.marked:
+            self.marked = ids
+            self._announce(Change.MARKS)
 
     # Drafting a split
 
@@ -233,6 +258,11 @@ class Workspace:
     def toggle_lock(self) -> None:
         title = "unlock" if self.node.lock else "lock"
         self._edit(title, edits.set_lock(self.counted_tree, self.path, None if self.node.lock else "all"), self.path)
+
+    def balance_classes(self, balanced: bool) -> None:
+        table = self.dataset.training
+        tree = edits.set_class_weights(self.tree, table.balancing_weights() if balanced else None, table)
+        self._edit("balance classes" if balanced else "stop balancing classes", tree, self.path)
 
     def accept(self, title: str, path: Path, subtree: Node, validation_used: bool) -> None:
         tree = self.counted_tree.with_subtree(path, subtree)

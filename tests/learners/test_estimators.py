@@ -13,10 +13,18 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from learners import ID3Classifier, IIDTClassifier, LSID3Classifier, tree_from_sklearn, tree_to_json
+from learners import (
+    CompactTreeClassifier,
+    ID3Classifier,
+    IIDTClassifier,
+    LSID3Classifier,
+    tree_from_sklearn,
+    tree_to_json,
+)
 from tests.tables import random_frame
 
 ESTIMATORS = [
+    CompactTreeClassifier(steps=1, leaf_cost=1),
     ID3Classifier(),
     ID3Classifier(k=2, pruning="error-based"),
     LSID3Classifier(r=1, p=0.05),

@@ -90,9 +90,7 @@ def test_pruning_recovers_a_simple_concept_from_noise(pruning):
 @pytest.mark.parametrize("pruning", PRUNINGS[:-1])
 @pytest.mark.parametrize("seed", range(8))
 def test_no_pruner_cuts_a_locked_split(pruning, seed):
-    table = table_from(
-        x=np.arange(30.0), z=np.arange(30.0) % 7, y=np.random.default_rng(seed).integers(2, size=30)
-    )
+    table = table_from(x=np.arange(30.0), z=np.arange(30.0) % 7, y=np.random.default_rng(seed).integers(2, size=30))
     start = random_hand_tree(table, seed, n_splits=2)
     root = fitted(table, start=start, pruning=pruning).root
     assert all(root.at(path).split == node.split for path, node in start.root.walk() if node.lock)

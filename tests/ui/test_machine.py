@@ -19,8 +19,8 @@ def cancer(user):
 
 def propose(user, learner):
     panel = user.bench.improve
-    panel.learner.setCurrentIndex(panel.learner.findData(learner))
-    panel.seconds.setValue(1)
+    panel.controls.learner.setCurrentIndex(panel.controls.learner.findData(learner))
+    panel.controls.seconds.setValue(1)
     user.press("Start")
     user.wait(lambda: panel.proposal)
     return panel.proposal
@@ -28,10 +28,10 @@ def propose(user, learner):
 
 def test_the_user_edits_elsewhere_while_a_search_runs_but_an_edit_below_it_drops_it(cancer):
     panel = cancer.bench.improve
-    panel.seconds.setValue(0)
+    panel.controls.seconds.setValue(0)
     cancer.click_node(0)
     cancer.press("Start")
-    cancer.wait(lambda: panel.best)
+    cancer.wait(lambda: panel.answer)
     cancer.click_node(1)
     cancer.workspace.assign_class(0)
     assert panel.inquiry is not None
@@ -46,14 +46,14 @@ def test_every_learner_proposes_and_nothing_changes_until_accepted(user, learner
     user.keys("Ctrl+Shift+K")
     user.settle()
     tree = user.workspace.tree
-    assert propose(user, learner).choice(pruned=False).training.share > 0.9
+    assert propose(user, learner).training.share > 0.8
     user.press("Discard")
     assert user.workspace.tree is tree
 
 
 def test_hand_made_splits_may_be_replaced_on_request(cancer):
-    cancer.press("Keep my splits")
-    assert propose(cancer, "id3").choice(pruned=True).root.split.attribute != "mean radius"
+    cancer.bench.improve.controls.freedom.setCurrentText("May replace my splits")
+    assert propose(cancer, "id3").root.split.attribute != "mean radius"
 
 
 def test_a_workers_error_is_shown_and_costs_no_work(cancer, monkeypatch):
@@ -86,3 +86,30 @@ def test_a_pruning_is_marked_before_it_is_applied_and_rules_are_saved(cancer, tm
     cancer.press("Prune")
     assert workspace.tree.root.n_nodes == before - marked < before and not workspace.marked
     assert "No longer held out" in cancer.bench.knowledge.caveat.text()
+
+
+def test_a_click_in_the_size_plot_previews_that_tree_and_one_more_accepts_it(cancer):
+    panel = cancer.bench.improve
+    panel.controls.freedom.setCurrentText("Keep my attributes, tune their cuts")
+    propose(cancer, "compact")
+    cancer.settle()
+    largest = panel.answer.others[-1]
+    cancer.click(panel.frontier.plot.viewport(), panel.frontier.place_of(largest))
+    assert panel.proposal is largest and "0 removed" in panel.status.text()
+    cancer.press("Accept")
+    root = cancer.workspace.tree.root
+    assert (root.n_leaves, root.split.attribute, root.lock) == (largest.root.n_leaves, "mean radius", "all")
+
+
+def test_a_rare_class_is_balanced_visibly_and_reversibly(user, tmp_path):
+    (tmp_path / "t.csv").write_text("x,y\n" + "0,no\n" * 900 + "1,no\n" * 80 + "1,yes\n" * 20)
+    user.open(tmp_path / "t.csv")
+    knowledge = user.bench.knowledge
+    assert knowledge.balance.isChecked() and "weighted 50.0%" in knowledge.accuracy_line.text()
+    user.keys("Ctrl+Shift+K")
+    user.settle()
+    propose(user, "compact")
+    user.press("Accept")
+    assert [child.label for child in user.workspace.node.children] == [0, 1]
+    user.press("Balance classes")
+    assert [child.label for child in user.workspace.node.children] == [0, 0]

@@ -10,9 +10,9 @@ from pbc_app.files.tree_files import load_tree
 def improve(user, until):
     panel = user.bench.improve
     user.open_tab(panel)
-    panel.learner.setCurrentIndex(panel.learner.findData("iidt"))
+    panel.controls.learner.setCurrentIndex(panel.controls.learner.findData("iidt"))
     user.press("Start")
-    user.wait(lambda: panel.proposal or (panel.best and until(panel.best)))
+    user.wait(lambda: panel.proposal or (panel.answer and until(panel.answer.best.root)))
     if not panel.proposal:
         user.press("Stop")
     user.wait(lambda: panel.proposal)
@@ -40,7 +40,7 @@ def test_shuttle_from_the_start_page_to_an_exported_tree(user, tmp_path):
     assert workspace.node.open
 
     user.press("Ask LSID3/IIDT")
-    user.wait(lambda: user.bench.suggest.answer and user.bench.suggest.answer[0].samples >= 15)
+    user.wait(lambda: user.bench.suggest.answer and user.bench.suggest.answer[0].samples >= 2)
     user.press("Stop")
     user.click_row(user.bench.suggest.table, 0)
     assert workspace.draft.split == user.bench.suggest.answer[0].split

@@ -1,194 +1,155 @@
 """Improve this subtree: runs a learner in the background, and offers its result beside the current subtree."""
 
 import time
-from dataclasses import replace
 
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QMenu, QPushButton, QSpinBox, QStackedWidget, QWidgetAction
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QCheckBox
 
-from learners.catalogue import LEARNERS, settings_for
-from learners.crew import Anytime
+from learners.catalogue import LEARNERS
 from learners.errors import InputError
 from learners.settings import Settings
 from learners.spelling import count_text
-from learners.task import Task
-from learners.tree import Node
 from pbc_app.model.compiler import Compiler
 from pbc_app.model.inquiry import Inquiry
-from pbc_app.model.proposals import Progress, Proposal, review, search
+from pbc_app.model.proposals import Changes, Freedom, Progress, Scored, search, with_pruning
 from pbc_app.model.workspace import Workspace
 from pbc_app.ui.dialogs.messages import show_error
 from pbc_app.ui.theme import ACCENT
-from pbc_app.ui.widgets.attribute_picker import AttributePicker
 from pbc_app.ui.widgets.basics import button, column, configured, panel, row
+from pbc_app.ui.widgets.frontier_plot import FrontierPlot
 from pbc_app.ui.widgets.inquiry_panel import PREPARING, InquiryPanel
 from pbc_app.ui.widgets.plots import small_plot
-from pbc_app.ui.widgets.settings_form import SettingsForm
+from pbc_app.ui.widgets.search_controls import SearchControls
 from pbc_app.ui.widgets.subtree_preview import SubtreePreview
 
-_DEFAULT_SECONDS = 10
+_REPLOT_SECONDS = 0.3
+_PRUNE_TIP = "Cuts the branches that seem to fit noise. It can hurt on parity-like concepts."
 
 
-class ImprovePanel(InquiryPanel[Progress | Proposal]):
+class ImprovePanel(InquiryPanel[Progress]):
+    """`proposal` is the subtree on show: the learner's final choice, or one that the user clicked in the plot."""
+
     def __init__(self, workspace: Workspace, compiler: Compiler) -> None:
         super().__init__(workspace, compiler)
-        self._settings = Settings()
-        self._frees_locks = False
-        self._progress: list[Progress] = []
+        self._settings, self._freedom = Settings(), Freedom.KEEP
+        self._sizes: list[tuple[float, int]] = []
         self._clock_zero = self._plotted_at = 0.0
-        self._pages = QStackedWidget()
-        self._pages.addWidget(panel(self._search_page()))
-        self._pages.addWidget(panel(self._proposal_page()))
-        self.setLayout(column((self._pages, 1), self.status, margin=6))
-        self._choose_learner()
-        self.refresh()
+        self._clicked: Scored | None = None
+        self._changes: Changes | None = None
+        self.proposal: Scored | None = None
 
-    def _search_page(self) -> QLayout:
+        self.controls = SearchControls(workspace.dataset)
+        self.controls.learner_changed.connect(self.refresh)
         self.start_button = button("Start", self.start, "Improve the subtree under the selected node", "primary")
         self.stop_button = button("Stop", self.stop, "Stop and look at the best tree so far")
-        self.learner = configured(QComboBox(), accessibleName="Learner")
-        for index, (name, learner) in enumerate(LEARNERS.items()):
-            self.learner.addItem(learner.title, name)
-            self.learner.setItemData(index, learner.summary, Qt.ItemDataRole.ToolTipRole)
-        self.learner.currentIndexChanged.connect(self._choose_learner)
-        self.seconds = configured(
-            QSpinBox(),
-            maximum=86_400,
-            prefix="for ",
-            suffix=" s",
-            accessibleName="Time",
-            toolTip="Set 0 for no time limit",
+        self._setup = panel(row((self.controls, 1), column(self.start_button, self.stop_button)))
+        self._time_plot = small_plot("seconds", "leaves")
+        self._curve = self._time_plot.plot(pen=pg.mkPen(ACCENT, width=2), stepMode="right")
+        self.frontier = FrontierPlot(workspace.dataset.validation is not None)
+        self.frontier.picked.connect(self._click)
+        self.current, self.proposed = SubtreePreview("Now", workspace.tree), SubtreePreview("Proposed", workspace.tree)
+        self.prune = configured(QCheckBox("Prune the proposal (error-based)"), checked=True, toolTip=_PRUNE_TIP)
+        self.prune.toggled.connect(self.refresh)
+        accept = button("Accept", self._accept, "Put the proposal in the tree; one Undo takes it back", "primary")
+        self._verdict = panel(row(self.prune, None, button("Discard", self.forget), accept))
+        left = column(self.current, (self._time_plot, 1), (self.frontier, 1), spacing=2)
+        self.setLayout(
+            column(self._setup, (row((left, 1), (self.proposed, 1)), 1), self._verdict, self.status, margin=6)
         )
-        self.form = SettingsForm()
-        options = QPushButton("Options")
-        menu = QMenu(options)
-        holder = QWidgetAction(menu)
-        holder.setDefaultWidget(self.form)
-        menu.addAction(holder)
-        options.setMenu(menu)
-        self.attributes = AttributePicker([attribute.name for attribute in self.workspace.table.attributes])
-        self.keep_mine = configured(
-            QCheckBox("Keep my splits and classes"),
-            checked=True,
-            toolTip="Untick to let this run replace what is locked",
-        )
-        self._choices = panel(column(row(self.learner, self.seconds, options, self.attributes, None), self.keep_mine))
-        self._plot = small_plot("seconds", "leaves")
-        self._curve = self._plot.plot(pen=pg.mkPen(ACCENT, width=2), stepMode="right")
-        return column(row((self._choices, 1), column(self.start_button, self.stop_button)), (self._plot, 1))
-
-    def _proposal_page(self) -> QLayout:
-        self.current, self.proposed = (
-            SubtreePreview("Now", self.workspace.tree),
-            SubtreePreview("Proposed", self.workspace.tree),
-        )
-        self.prune = configured(
-            QCheckBox("Prune the proposal (error-based)"),
-            checked=True,
-            toolTip="Cuts the branches that seem to fit noise. It can hurt on parity-like concepts.",
-        )
-        self.prune.toggled.connect(self._show_proposal)
-        self.accept_button = button(
-            "Accept", self._accept, "Put the proposal in the tree; one Undo takes it back", "primary"
-        )
-        self.discard_button = button("Discard", self.forget)
-        return column(
-            (row((self.current, 1), (self.proposed, 1)), 1),
-            row(self.prune, None, self.discard_button, self.accept_button),
-        )
-
-    def _choose_learner(self) -> None:
-        name = self.learner.currentData()
-        options = LEARNERS[name].options
-        self.form.show_learner(name)
-        is_contract = "r" in options
-        self.seconds.setVisible("seconds" in options)
-        self.seconds.setSpecialValueText("by sample size" if is_contract else "until stopped")
-        self.seconds.setValue(0 if is_contract else _DEFAULT_SECONDS)
+        self.refresh()
 
     def start(self) -> None:
-        name, chosen, frees_locks = (self.learner.currentData(), self.attributes.chosen, not self.keep_mine.isChecked())
-        options = LEARNERS[name].options
-        # Without a time limit, an interruptible learner gets a year.
-        seconds = self.seconds.value() or (None if "r" in options else 365 * 86_400) if "seconds" in options else None
         try:
-            settings = settings_for(
-                name, seconds=seconds, seed=self.workspace.dataset.source.seed, n_jobs=-1, **self.form.values()
-            )
-            if settings.needs_validation and self.workspace.dataset.validation is None:
-                raise InputError(
-                    "There are no validation rows to judge by. Hold some out under File › Target and rows."
-                )
+            settings = self.controls.settings()
         except InputError as error:
             show_error(self, error)
             return
-        self._settings, self._frees_locks, self._progress = settings, frees_locks, []
+        freedom, attributes = Freedom(self.controls.freedom.currentText()), self.controls.attributes.chosen
+        self._settings, self._freedom = settings, freedom
+        self.ask(lambda task: search(task, settings, freedom, attributes), needs_all_kernels=settings.k > 1)
 
-        def question(task: Task) -> Anytime[Progress]:
-            return search(replace(task.freed() if frees_locks else task, attributes=chosen), settings)
+    def receive(self, answer: Progress) -> None:
+        if not self._sizes:
+            self._clock_zero = time.monotonic() - answer.seconds
+        self._sizes.append((answer.seconds, answer.best.root.n_leaves))
 
-        self.ask(question, needs_all_kernels=settings.k > 1)
-
-    def receive(self, answer: Progress | Proposal) -> None:
-        if isinstance(answer, Progress):
-            self._clock_zero = self._clock_zero if self._progress else time.monotonic() - answer.seconds
-            self._progress.append(answer)
-        else:
-            self._show_proposal()
-
-    def conclude(self, inquiry: Inquiry[Progress | Proposal]) -> None:
-        if isinstance(found := inquiry.answer, Progress):
-            self.ask(lambda task: review(task, found.root, self._frees_locks), inquiry.subject)
-        elif found is None:
+    def conclude(self, inquiry: Inquiry[Progress]) -> None:
+        if (found := inquiry.answer) is None:
             self.forget("Stopped before there was a tree to propose.")
+        elif not found.others and found.pruned is None:
+            self.ask(lambda task: with_pruning(task, self._freedom, found), inquiry.subject)
 
-    @property
-    def best(self) -> Node | None:
-        """The running search's best subtree so far."""
-        return self._progress[-1].root if self._progress else None
-
-    @property
-    def proposal(self) -> Proposal | None:
-        return self.answer if isinstance(self.answer, Proposal) else None
-
-    def _show_proposal(self) -> None:
-        if proposal := self.proposal:
-            tree, held_out = self.workspace.tree, self.workspace.is_validation_held_out
-            self.current.show_subtree(tree, proposal.current, held_out)
-            self.proposed.show_subtree(
-                tree, proposal.choice(self.prune.isChecked()), held_out and not self._settings.needs_validation
-            )
+    def _click(self, tree: Scored) -> None:
+        self._clicked, self._plotted_at = tree, 0.0
+        self.refresh()
 
     def _accept(self) -> None:
         if self.inquiry and (proposal := self.proposal) and (path := self.inquiry.subject.locate()) is not None:
             self.forget()
             title = f"accept {LEARNERS[self._settings.learner].title}'s subtree"
-            self.workspace.accept(
-                title, path, proposal.choice(self.prune.isChecked()).root, self._settings.needs_validation
-            )
+            self.workspace.accept(title, path, proposal.root, self._settings.needs_validation)
 
     def refresh(self) -> None:
-        self._pages.setCurrentIndex(self.proposal is not None)
-        self._choices.setEnabled(self.inquiry is None)
+        progress, is_compact = self.answer, self.controls.is_compact
+        if self.inquiry is None:
+            self._sizes, self._clicked = [], None
+        final = None
+        if progress is not None and not self.is_running:
+            final = progress.pruned if progress.pruned and self.prune.isChecked() else progress.best
+        proposal = self._clicked or final
+        self._setup.setVisible(final is None)
+        self.controls.setEnabled(self.inquiry is None)
         self.start_button.setEnabled(self.inquiry is None)
         self.stop_button.setEnabled(self.is_running)
-        if self.inquiry is None:
-            self._progress = []
-            self._curve.setData([], [])
-            self.status.setText("The search starts from the selected node's subtree. You can go on working meanwhile.")
-        elif self.proposal is not None:
-            self.status.setText(f"A proposal for {self.subject_text}. Nothing changes until you accept it.")
-        elif not self._progress:
-            self.status.setText(PREPARING if self.compiler.is_busy(self._settings.k > 1) else "Growing a first tree…")
-        elif self.inquiry.answer is None:
-            self.status.setText("Pruning and scoring the result…")
+        self.frontier.setVisible(is_compact)
+        self._time_plot.setVisible(not is_compact and proposal is None)
+        self.prune.setVisible(not is_compact)
+        self.current.view.setVisible(not is_compact)
+        for part in (self.current, self.proposed, self._verdict):
+            part.setVisible(proposal is not None)
+        if proposal is not self.proposal:
+            self._show_proposal(progress, proposal)
+        if not self.is_running or time.monotonic() > self._plotted_at + _REPLOT_SECONDS:
+            self._replot(progress)
+        self.status.setText(self._status())
+
+    def _show_proposal(self, progress: Progress | None, proposal: Scored | None) -> None:
+        self.proposal, self._changes = proposal, None
+        if progress is not None and proposal is not None:
+            tree, is_held_out = self.workspace.tree, self.workspace.is_validation_held_out
+            self.current.show_subtree(tree, progress.current, is_held_out)
+            self.proposed.show_subtree(tree, proposal, is_held_out and not self._settings.needs_validation)
+            self._changes = Changes.between(progress.current.root, proposal.root)
+        if self.isVisible():
+            self._mark_changes()
+
+    def _mark_changes(self) -> None:
+        self.workspace.mark(frozenset(node.id for node in self._changes.lost) if self._changes else frozenset())
+
+    def _replot(self, progress: Progress | None) -> None:
+        self._plotted_at = time.monotonic()
+        if self.controls.is_compact:
+            self.frontier.show_progress(progress, self.proposal, self.workspace.tree.class_weights is not None)
         else:
-            elapsed, sizes = (time.monotonic() - self._clock_zero, [step.root.n_leaves for step in self._progress])
-            # A redraw four times a second is live enough, and leaves the window's thread free.
-            if time.monotonic() > self._plotted_at + 0.25:
-                self._plotted_at = time.monotonic()
-                self._curve.setData([*(step.seconds for step in self._progress), elapsed], [*sizes, sizes[-1]])
-            self.status.setText(
-                f"Improving {self.subject_text}: {count_text(sizes[-1], 'leaf', 'leaves')} after {elapsed:.0f} s."
-            )
+            until_now = [(time.monotonic() - self._clock_zero, size) for _, size in self._sizes[-1:]]
+            self._curve.setData(*([point[axis] for point in self._sizes + until_now] for axis in (0, 1)))
+
+    def _status(self) -> str:
+        if self.inquiry is None:
+            return "The search starts from the selected node's subtree. You can go on working meanwhile."
+        hint = " Click a point to see that tree." if self.controls.is_compact else ""
+        if self.proposal is not None:
+            return f"For {self.subject_text}. {self._changes}{hint}"
+        if not self._sizes:
+            return PREPARING if self.compiler.is_busy(self._settings.k > 1) else "Growing a first tree…"
+        if self.answer is None:
+            return "Pruning and scoring the result…"
+        size, elapsed = count_text(self._sizes[-1][1], "leaf", "leaves"), time.monotonic() - self._clock_zero
+        return f"Improving {self.subject_text}: {size} after {elapsed:.0f} s.{hint}"
+
+    def showEvent(self, _event: QShowEvent) -> None:
+        self._mark_changes()
+
+    def hideEvent(self, _event: QHideEvent) -> None:
+        self.workspace.mark(frozenset())

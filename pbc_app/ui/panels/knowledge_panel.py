@@ -2,15 +2,16 @@
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu, QSizePolicy, QWidget
 
 from learners.spelling import size_text
 from learners.table import Table
 from pbc_app.model.workspace import Change, Workspace
-from pbc_app.ui.widgets.basics import Line, action_button, bind_keys, button, column, label, row
+from pbc_app.ui.widgets.basics import Line, action_button, bind_keys, button, column, configured, label, row
 from pbc_app.ui.widgets.tree_key import TreeKey
 from pbc_app.ui.widgets.tree_view import TreeView
 
+_BALANCE_TIP = "Let every class weigh the same in labels and searches, so that a rare class is not ignored"
 _NODE_ACTIONS = ("assign", "remove", "lock")
 
 
@@ -23,7 +24,7 @@ class KnowledgePanel(QWidget):
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.view.customContextMenuRequested.connect(self._show_menu)
         bind_keys(self.view, "Delete", actions["remove"].trigger)
-        self.size_line, self.accuracy_line = Line("hint"), Line()
+        self.size_line, self.accuracy_line = Line("hint"), label(wrap=True)
         self.caveat = label(role="warning", wrap=True)
         self.test_button = button(
             "Show test accuracy", self._show_test, "Look rarely: a tree that is tuned to this figure makes it too good"
@@ -33,8 +34,12 @@ class KnowledgePanel(QWidget):
         fit = button("Fit", self.view.fit, "Show the whole tree. Scroll to zoom, drag to pan.")
         heading = row(label("Knowledge Interaction Window", "heading"), (self.size_line, 1), fit, spacing=12)
         tools = row(*(action_button(actions[name]) for name in (*_NODE_ACTIONS, "next", "finish")), None, spacing=4)
-        figures = column(TreeKey(), row((self.accuracy_line, 1), self.test_button), spacing=2)
-        self.setLayout(column(heading, tools, (self.view, 1), row((figures, 1), ask), self.caveat))
+        self.balance = configured(QCheckBox("Balance classes"), toolTip=_BALANCE_TIP)
+        self.balance.clicked.connect(workspace.balance_classes)
+        figures = column(row(TreeKey(), None), row(self.balance, None, self.test_button), spacing=2)
+        self.setLayout(
+            column(heading, tools, (self.view, 1), row((figures, 1), ask), self.accuracy_line, self.caveat, spacing=4)
+        )
         workspace.subscribe(Change.TREE | Change.SELECTION, lambda: self.view.show_tree(workspace.tree, workspace.path))
         workspace.subscribe(Change.MARKS, lambda: self.view.mark(workspace.marked))
         workspace.subscribe(Change.TREE, self._refresh)
@@ -63,6 +68,7 @@ class KnowledgePanel(QWidget):
         self.accuracy_line.setText(", ".join(scores))
         # The test figure is hidden again after each edit, so that it cannot steer the next one.
         self.test_button.setVisible(dataset.test is not None)
+        self.balance.setChecked(workspace.tree.class_weights is not None)
         caveats = []
         if not workspace.is_held_out and (dataset.validation or dataset.test):
             caveats.append("* Not held out: this tree came from a file, and may have been trained on these rows.")

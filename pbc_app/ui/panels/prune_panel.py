@@ -8,7 +8,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 
 from learners.rules import RuleList
 from learners.scoring import Accuracy
-from learners.spelling import count_text
+from learners.spelling import count_text, percent_text
 from learners.tree import Node
 from pbc_app.model.compiler import Compiler
 from pbc_app.model.prunings import Pruning, PruningStudy, study_prunings
@@ -16,12 +16,12 @@ from pbc_app.model.workspace import Workspace
 from pbc_app.ui.theme import ACCENT, MUTED, OPEN
 from pbc_app.ui.widgets.basics import button, column, row
 from pbc_app.ui.widgets.inquiry_panel import PREPARING, InquiryPanel
-from pbc_app.ui.widgets.plots import small_plot
+from pbc_app.ui.widgets.plots import size_plot
 from pbc_app.ui.widgets.text_table import TextTable
 
 
 def _percent(accuracy: Accuracy | None) -> str:
-    return "–" if accuracy is None else str(accuracy)
+    return "–" if accuracy is None else percent_text(accuracy.weighted_share, 1)
 
 
 def _verdict(method: Pruning) -> str:
@@ -40,11 +40,7 @@ class PrunePanel(InquiryPanel[PruningStudy]):
         self._study: PruningStudy | None = None
         self.table = TextTable()
         self.table.picked.connect(self._show_choice)
-        self._plot = small_plot("leaves", "accuracy, %")
-        self._plot.setLogMode(x=True)
-        ticks = [[(np.log10(n * 10**power), f"{n * 10**power:,}") for power in range(7)] for n in (1, 3)]
-        self._plot.getAxis("bottom").setTicks(ticks)
-        self._plot.addLegend(offset=(-5, -5), labelTextColor=self.palette().text().color(), verSpacing=-6)
+        self._plot = size_plot()
         self._training = self._plot.plot(pen=pg.mkPen(MUTED, width=2), name="training")
         self._validation = self._plot.plot(pen=pg.mkPen(ACCENT, width=2), name="validation")
         self._methods = self._plot.plot(pen=None, symbol="o", symbolSize=8, symbolBrush=ACCENT, symbolPen=None)
@@ -75,7 +71,16 @@ class PrunePanel(InquiryPanel[PruningStudy]):
             selected = next(iter(self.table.selected_rows()), None) if study else None
             self._study, methods = study, study.methods if study else ()
             rows = [(m.title, f"{m.size:,}", _percent(m.validation), _verdict(m)) for m in methods]
-            self.table.fill(["Method", "Leaves", "Validation", "Difference"], rows, selected=selected)
+            self.table.fill(
+                [
+                    "Method",
+                    "Leaves",
+                    "Weighted val." if self.workspace.tree.class_weights else "Validation",
+                    "Difference",
+                ],
+                rows,
+                selected=selected,
+            )
             self._training.setData(*((study.leaves, 100 * study.training) if study else ([], [])))
             has_validation = study is not None and study.validation is not None
             self._validation.setData(
@@ -90,8 +95,8 @@ class PrunePanel(InquiryPanel[PruningStudy]):
             cut = frozenset(n.id for n in self.inquiry.subject.task.start.nodes()) - {
                 n.id for n in choice.result.nodes()
             }
-        if (marked := cut if self.isVisible() else frozenset()) != self.workspace.marked:
-            self.workspace.mark(marked)
+        if self.isVisible():
+            self.workspace.mark(cut)
         is_rules = choice is not None and not isinstance(choice.result, Node)
         self._chosen.setData(*_points((choice,) if choice else ()))
         self.apply_button.setText("Save rules…" if is_rules else "Prune")
@@ -140,4 +145,4 @@ class PrunePanel(InquiryPanel[PruningStudy]):
 
 def _points(methods: tuple[Pruning, ...]) -> tuple[list[int], list[float]]:
     scored = [(max(m.size, 1), m.validation or m.training) for m in methods]
-    return [size for size, _ in scored], [100 * accuracy.share for _, accuracy in scored]
+    return [size for size, _ in scored], [100 * accuracy.weighted_share for _, accuracy in scored]

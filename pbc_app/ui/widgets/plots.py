@@ -1,5 +1,7 @@
 """A small, fixed pyqtgraph plot in the window's own colours."""
 
+import math
+
 import pyqtgraph as pg
 from PySide6.QtWidgets import QApplication
 
@@ -17,4 +19,14 @@ def small_plot(x_title: str, y_title: str) -> pg.PlotWidget:
         axis.enableAutoSIPrefix(False)
         axis.setPen(palette.mid().color())
         axis.setTextPen(palette.text().color())
+    return plot
+
+
+def size_plot() -> pg.PlotWidget:
+    """Accuracy against leaves, which have a logarithmic axis."""
+    plot = small_plot("leaves", "accuracy, %")
+    plot.setLogMode(x=True)
+    ticks = [[(math.log10(n * 10**power), f"{n * 10**power:,}") for power in range(7)] for n in (1, 3)]
+    plot.getAxis("bottom").setTicks(ticks)
+    plot.addLegend(offset=(-5, -5), labelTextColor=QApplication.palette().text().color(), verSpacing=-6)
     return plot

@@ -10,6 +10,9 @@ from pbc_app.ui.widgets.basics import configured
 
 _NUMBERS = {
     # title, least, most, decimals, and what the least value reads if it stands for None
+    "max_leaves": ("Most leaves", 0, 100_000, 0, "any"),
+    "max_nodes": ("Most nodes", 0, 100_000, 0, "any"),
+    "leaf_cost": ("Errors that a leaf must save", 0, 10**7, 1, "automatic"),
     "granularity": ("Granularity g", 0, 1, 2, ""),
     "r": ("Sample size r", 0, 10_000, 0, ""),
     "p": ("Cuts drawn for each row, p", 0, 10, 2, "off"),

@@ -16,8 +16,8 @@ class SubtreePreview(QWidget):
         super().__init__()
         self._title = title
         self.size_line, self.accuracy_line = Line("heading"), Line()
-        self._view = TreeView(tree, selectable=False)
-        self.setLayout(column(self.size_line, self.accuracy_line, (self._view, 1), spacing=2))
+        self.view = TreeView(tree, selectable=False)
+        self.setLayout(column(self.size_line, self.accuracy_line, (self.view, 1), spacing=2))
 
     def show_subtree(self, tree: Tree, scored: Scored, is_held_out: bool) -> None:
         root, validation = scored.root, scored.validation
@@ -26,6 +26,7 @@ class SubtreePreview(QWidget):
         if validation is not None:
             text += f", validation {validation}{'' if is_held_out else ' (not held out)'}"
         self.accuracy_line.setText(text)
-        # Grafting numbers the new nodes, and the view collapses nodes by number.
-        self._view.show_tree(replace(tree, root=root).with_subtree((), root))
-        self._view.fit()
+        if not self.view.isHidden():
+            # Grafting numbers the new nodes, and the view collapses nodes by number.
+            self.view.show_tree(replace(tree, root=root).with_subtree((), root))
+            self.view.fit()
