@@ -98,12 +98,14 @@ def paper_sets(folder: Path) -> None:
 
 def scikit_learn(folder: Path) -> None:
     """Against scikit-learn's tree pruned by cross-validation: by default, and given half its leaves."""
-    figures = []
+    figures, durations = [], []
 
     def measure(training: Table, test: Table, seed: int) -> list[tuple[float, float]]:
         peer = pruned_by_cross_validation(training, seed)
         half = max(1, int(peer.get_n_leaves()) // 2)
-        ours = [compact(training, seed=seed), compact(training, seed=seed, max_leaves=half)]
+        seconds, default = timed(lambda: compact(training, seed=seed))
+        durations.append(seconds)
+        ours = [default, compact(training, seed=seed, max_leaves=half)]
         peer_figures = (peer.get_n_leaves(), 100 * peer.score(one_hot(test), test.labels))
         return [peer_figures, *((root.n_leaves, percent(root, test)) for root in ours)]
 
@@ -120,6 +122,7 @@ def scikit_learn(folder: Path) -> None:
         ]
 
     print_table(["Leaves / accuracy", "scikit-learn", "Compact", "Compact, half the leaves"], rows())
+    print(f"A default fit took {median(durations):.1f} s in the median, and at most {max(durations):.1f} s.\n")
 
 
 def race(

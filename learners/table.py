@@ -91,7 +91,9 @@ class Table:
     def balancing_weights(self) -> tuple[float, ...]:
         """Class weights under which every class that is present weighs the same, and a row one on average."""
         sizes = np.bincount(self.labels, minlength=len(self.classes))
-        return tuple(np.where(sizes, len(self) / np.count_nonzero(sizes) / sizes.clip(1), 1).tolist())
+        weights = np.where(sizes, len(self) / np.count_nonzero(sizes) / sizes.clip(1), 1)
+        # A trace more for larger classes settles the tie that the root would otherwise have.
+        return tuple((weights * (1 + 1e-9 * sizes / len(self))).tolist())
 
     def weighted_by_class(self, class_weights: tuple[float, ...] | None) -> Self:
         if class_weights is None:

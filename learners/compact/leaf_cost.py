@@ -53,7 +53,7 @@ def try_leaf_costs(team: Team, starts: list[Walker], seed: int) -> Anytime[Trial
     losses: list[float] = []
     while True:
         walkers = [team.cheapest([w, *others], leaf_cost) for w, others in zip(walkers, rivals, strict=True)]
-        yield from team.advance(walkers, Effort(team.work, _HEAT, leaf_cost, UNLIMITED))
+        yield from team.advance(walkers, Effort(team.work, _HEAT, leaf_cost, UNLIMITED, from_leaves=True))
         losses.append(held_out_loss(walkers[1:]))
         trials.append(Trial(leaf_cost, walkers[0]))
         least = min(losses)

@@ -25,7 +25,7 @@ _HEAT_SHARES = (0.25, 0.5, 1.0, 2.0)
 _N_WALKERS = len(_HEAT_SHARES)
 _CYCLE = 8
 """Steps in which the heat falls to nothing. Then the worst walker starts over from the best."""
-_HEAT = 0.3
+_HEAT = 0.6
 _FIRST_TREE_SHARE = 200
 """The first tree's leaves must each save this fraction of the errors of no tree."""
 
@@ -77,7 +77,7 @@ class _Search:
         starts = [team.walker([node for _, node in team.problem.free], team.rows)]
         first = [team.cheapest(starts, rough_cost).aim_at(rough_cost)]
         yield from team.advance(
-            first, Effort(team.work, 0.0, self._leaf_cost if self._is_limited else rough_cost, size)
+            first, Effort(team.work, 0.0, self._leaf_cost if self._is_limited else rough_cost, size, from_leaves=True)
         )
         yield from self._record(team, first[0], exactly=False)
         yield self._frontier.offer(self._leaf_cost if self._is_limited else rough_cost)

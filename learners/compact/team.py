@@ -22,6 +22,9 @@ from learners.tree import Node, as_leaf
 
 _USUAL_WORK = 4_000_000
 """Cells for one walker in one step: some hundredths of a second."""
+_PASSES = 3000
+"""A tiny table is done with after this many passes over its cells."""
+_MOST_PARITY_NODES = 10_000
 
 
 class Team:
@@ -30,7 +33,7 @@ class Team:
         self.shop = cache(lambda _hand: Workshop.for_data(problem.data, len(problem.free)))
         self.rows = np.arange(len(problem.roots), dtype=np.uint32)
         cells = len(self.rows) * (len(problem.sample.columns) + ROW_OVERHEAD)
-        self.work = min(300 * cells, max(_USUAL_WORK, 8 * cells))
+        self.work = min(_PASSES * cells, max(_USUAL_WORK, 8 * cells))
         self.least_leaf_cost = float(problem.data.weights.min()) / 2
         self._rounds = itertools.count()
         self._needed: list[str] = []
@@ -58,7 +61,8 @@ class Team:
         for number, (_, node) in enumerate(self.problem.free):
             if len(own := rows[self.problem.roots[rows] == number]):
                 halved = encode(self.problem.sample.table, own, self._needed, binary=True, most_codes=2)
-                node = (yield from grow(halved, Limits(), GREEDY, self._crew)).root()
+                grown = yield from grow(halved, Limits(), GREEDY, self._crew)
+                node = grown.root() if grown.n_nodes <= _MOST_PARITY_NODES else as_leaf(node)
             subtrees.append(node)
         return [self.walker(subtrees, rows)]
 

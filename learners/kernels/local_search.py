@@ -56,6 +56,8 @@ class Effort(NamedTuple):
     heat: float
     leaf_cost: float
     most_size: int
+    from_leaves: bool = False
+    """First try to grow every leaf, which pays after the leaf cost has fallen."""
 
 
 class Workshop(NamedTuple):
@@ -91,8 +93,13 @@ def _price(goal: Goal, node: Any) -> float:
 
 
 @routine
-def _propose(data: Coded, goal: Goal, walk: Walk, old: int, seed: int, shop: Workshop, control: Ints) -> int:
-    """Puts another subtree for node `old` in the trial; returns its number of nodes."""
+def _propose(
+    data: Coded, goal: Goal, walk: Walk, old: int, is_bare: bool, seed: int, shop: Workshop, control: Ints
+) -> int:
+    """Puts another subtree for node `old` in the trial; returns its number of nodes.
+
+    A bare node gets a deep and mostly greedy one.
+    """
     nodes, trial = walk.current.nodes, shop.trial
     node, move = nodes[old], derive(seed, 0) % 10
     plant(trial, walk.current.rows, node["start"], node["stop"], node["depth"])
@@ -114,7 +121,6 @@ def _propose(data: Coded, goal: Goal, walk: Walk, old: int, seed: int, shop: Wor
         n_nodes = 3
     else:
         height = 1 if on_top else 1 + int(math.log2(node["leaves"])) + derive(seed, 6) % 5
-        is_bare = old < walk.state[0]["n_roots"] and not node["n_children"]
         height += 4 * is_bare
         limits = _priced(goal, goal.limits.leaf_cost, min(goal.limits.max_depth, node["depth"] + height)).limits
         samplers = (
@@ -178,7 +184,9 @@ def resume(data: Coded, goal: Goal, walk: Walk, are_spelled: bool, scratch: Scra
 def search(data: Coded, aim: Goal, effort: Effort, seed: int, walk: Walk, shop: Workshop, control: Ints) -> None:
     nodes, state, work = walk.current.nodes, walk.state[0], 0
     size = _take_stock(_priced(aim, state["leaf_cost"], aim.limits.max_depth), effort, walk, shop)
+    n_to_grow = state["n_nodes"] if effort.from_leaves else 0
     for move in range(UNLIMITED):
+        work = work if move > n_to_grow else 0
         if work >= effort.work or stopped(control):
             return
         move_seed = derive(seed, move)
@@ -187,12 +195,19 @@ def search(data: Coded, aim: Goal, effort: Effort, seed: int, walk: Walk, shop: 
         old = derive(move_seed, 0) % state["n_nodes"]
         if derive(move_seed, 1) % 3 == 0:  # The nodes stand level by level, so this favours the upper ones.
             old = int(state["n_nodes"] * uniform(derive(move_seed, 0)) ** 3)
+        is_bare = move < n_to_grow
+        if is_bare:  # From the last node up, so that growing one does not renumber those to come.
+            old = min(n_to_grow - move, state["n_nodes"]) - 1
         node = nodes[old]
         has_changed = False
-        if node["errors"] > goal.limits.leaf_cost and node["depth"] < goal.limits.max_depth:
+        if (
+            not (is_bare and node["n_children"])
+            and node["errors"] > goal.limits.leaf_cost
+            and node["depth"] < goal.limits.max_depth
+        ):
             cells = (node["stop"] - node["start"]) * (len(data.attributes) + ROW_OVERHEAD)
             work += int(cells * (2 + math.log2(node["leaves"]))) + 300 * node["leaves"]
-            n_trial = _propose(data, goal, walk, old, derive(move_seed, 2), shop, control)
+            n_trial = _propose(data, goal, walk, old, is_bare, derive(move_seed, 2), shop, control)
             _polish(data, goal, n_trial, shop, control)
             slack = -effort.heat * goal.limits.leaf_cost * math.log(1 - uniform(derive(move_seed, 3)))
             has_changed = _price(goal, shop.trial.nodes[0]) <= _price(goal, node) + slack + TINY and not stopped(

@@ -6,6 +6,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox
 
 from learners.compact.suggest import suggest_compact
+from learners.conditions import branch_text
 from learners.settings import Settings
 from learners.suggest import Suggestion, suggest
 from learners.table import Attribute
@@ -20,7 +21,7 @@ from pbc_app.ui.widgets.text_table import TextTable
 
 def _split_text(split: Split, attribute: Attribute) -> str:
     if split.groups:
-        return " | ".join(", ".join(group) for group in split.groups[:12])
+        return " | ".join(branch_text(split, branch, attribute) for branch in range(min(split.n_branches, 12)))
     return f"at {', '.join(map(attribute.text, split.cuts))}" if split.cuts else "present or missing"
 
 

@@ -15,17 +15,16 @@ class SubtreePreview(QWidget):
     def __init__(self, title: str, tree: Tree) -> None:
         super().__init__()
         self._title = title
-        self.size_line, self.accuracy_line = Line("heading"), Line()
+        self.size_line, self._training, self._validation = Line("heading"), Line(), Line()
         self.view = TreeView(tree, selectable=False)
-        self.setLayout(column(self.size_line, self.accuracy_line, (self.view, 1), spacing=2))
+        self.setLayout(column(self.size_line, self._training, self._validation, (self.view, 1), spacing=0))
 
     def show_subtree(self, tree: Tree, scored: Scored, is_held_out: bool) -> None:
         root, validation = scored.root, scored.validation
         self.size_line.setText(f"{self._title}: {size_text(root.n_leaves, root.n_nodes)}")
-        text = f"Training {scored.training}"
-        if validation is not None:
-            text += f", validation {validation}{'' if is_held_out else ' (not held out)'}"
-        self.accuracy_line.setText(text)
+        self._training.setText(f"Training {scored.training}")
+        self._validation.setText(f"Validation {validation}{'' if is_held_out else ', not held out'}")
+        self._validation.setVisible(validation is not None)
         if not self.view.isHidden():
             # Grafting numbers the new nodes, and the view collapses nodes by number.
             self.view.show_tree(replace(tree, root=root).with_subtree((), root))

@@ -12,7 +12,7 @@ from pbc_app.ui.widgets.basics import configured, tooltip
 
 type _Index = QModelIndex | QPersistentModelIndex
 
-_WIDEST_COLUMN = 260
+_WIDEST_COLUMN = 200
 _MEASURED_ROWS = 30
 
 
