@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
 from pbc_app.model.dataset import Source
 
 LEFT = Qt.MouseButton.LeftButton
-PATIENCE = 20_000
+PATIENCE = 300_000
 """Long enough for a slow machine to compile the learners."""
 
 
