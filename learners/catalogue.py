@@ -1,7 +1,8 @@
 """The learners by name, and the way to run one."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from learners.compact.search import compact
@@ -91,14 +92,11 @@ def learn(task: Task, settings: Settings) -> Anytime[Node]:
 
 
 def rehearse(settings: Settings) -> None:
-    """Runs the learner on a few rows, so that compiling its kernels is not charged to its time."""
-    table = xor(3, 1, 32)
-    task = Task.at(Tree.start(table), (), table, table)
-    last(
-        learn(
-            task,
-            replace(
-                settings, seconds=None, steps=1, cuts="auto", k=min(settings.k, 2), max_depth=None, min_rows_per_leaf=1
-            ),
-        )
-    )
+    """Runs the learner on a few rows, so that compiling or loading its kernels is not charged to its time."""
+    _rehearse(settings.learner, min(settings.k, 2))
+
+
+@cache
+def _rehearse(name: str, k: int) -> None:
+    table = xor(2, 1, 12)
+    last(learn(Task.at(Tree.start(table), (), table), Settings(name, steps=1, k=k)))

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
 
@@ -26,6 +27,8 @@ _N_WALKERS = len(_HEAT_SHARES)
 _CYCLE = 8
 """Steps in which the heat falls to nothing. Then the worst walker starts over from the best."""
 _HEAT = 0.6
+_LEAST_COST = 1e-6
+"""Of two trees with the same errors, the smaller still wins."""
 _FIRST_TREE_SHARE = 200
 """The first tree's leaves must each save this fraction of the errors of no tree."""
 
@@ -53,49 +56,55 @@ class _Search:
         self._leaf_cost = float(settings.leaf_cost or 0)
 
     def run(self) -> Anytime[Offer]:
-        task, settings = self._task, self._settings
-        start = task.start.rebuilt(lambda _, node, below: replace(node, children=below, open=False))
-        self._frontier.add(start)
-        self._frontier.add(
-            prune_to_size(
-                replace(task, start=start).cleared().start, settings.max_leaves, settings.max_nodes, task.costs
-            )
-        )
+        settings, frontier = self._settings, self._frontier
+        start = self._task.start.rebuilt(lambda _, node, below: replace(node, children=below, open=False))
+        bare = replace(self._task, start=start).cleared().start
+        frontier.add(start)
+        frontier.add(prune_to_size(bare, settings.max_leaves, settings.max_nodes, self._task.costs))
         team = self._team_for(start)
-        if not team.problem.sample.columns or (
-            not any(node.errors for _, node in team.problem.free) and start.n_leaves <= 2
-        ):
-            self._frontier.add((yield from tune_cuts(task, start, _is_tunable)))
-            yield self._frontier.offer(self._leaf_cost)
+        if not team.problem.sample.columns or not loss_of(bare, self._task):
+            frontier.add((yield from tune_cuts(self._task, start, _is_tunable)))
+            yield frontier.offer(self._leaf_cost)
             return
 
-        bare_loss = loss_of(task.cleared().start, task)
-        size = self._most_size(team)
-        rough_cost = self._leaf_cost or max(
-            bare_loss / (4 * size if self._is_limited else _FIRST_TREE_SHARE), team.least_leaf_cost
-        )
+        size, cost = self._most_size(team), self._first_cost(team, loss_of(bare, self._task))
+        judging_cost = self._leaf_cost if self._is_limited else cost
         starts = [team.walker([node for _, node in team.problem.free], team.rows)]
-        first = [team.cheapest(starts, rough_cost).aim_at(rough_cost)]
-        yield from team.advance(
-            first, Effort(team.work, 0.0, self._leaf_cost if self._is_limited else rough_cost, size, from_leaves=True)
-        )
-        yield from self._record(team, first[0], exactly=False)
-        yield self._frontier.offer(self._leaf_cost if self._is_limited else rough_cost)
+        first = team.cheapest(starts, cost).aim_at(cost)
+        yield from team.advance([first], Effort(team.work, 0.0, judging_cost, size, from_leaves=True))
+        yield from self._record(team, first, exactly=False)
+        yield frontier.offer(judging_cost)
 
         yield from team.find_needed_attributes()
-        starts += first + (yield from team.parity_walkers(team.rows))
+        starts += [first, *(yield from team.parity_walkers(team.rows))]
         if settings.leaf_cost is None and not self._is_limited:
-            for trial in try_leaf_costs(team, starts, settings.seed):
+            starts.append((yield from self._choose_leaf_cost(team, starts, cost)))
+            cost = self._leaf_cost
+            yield frontier.offer(cost)
+        yield from self._race(team, team.cheapest(starts, cost), cost)
+
+    def _first_cost(self, team: Team, bare_loss: float) -> float:
+        """The leaf cost that steers the search until a better one is known."""
+        if self._is_limited:
+            return max(bare_loss / (4 * self._most_size(team)), self._leaf_cost, team.least_leaf_cost)
+        if self._settings.leaf_cost is None:
+            return max(bare_loss / _FIRST_TREE_SHARE, team.least_leaf_cost)
+        return max(self._leaf_cost, _LEAST_COST)
+
+    def _choose_leaf_cost(
+        self, team: Team, starts: list[Walker], first_cost: float
+    ) -> Generator[Offer | None, None, Walker]:
+        """Returns the walker that searched at the chosen cost."""
+        with closing(try_leaf_costs(team, starts, self._settings.seed)) as trials:
+            for trial in trials:
                 if trial is None:
                     yield None
                     continue
                 chosen = trial.chosen or trial
-                self._leaf_cost, best = chosen.leaf_cost, chosen.walker
+                self._leaf_cost = chosen.leaf_cost
                 yield from self._record(team, trial.walker, exactly=False)
-                yield self._frontier.offer(rough_cost if trial.leaf_cost > rough_cost else self._leaf_cost)
-            starts, rough_cost = [*starts, best], self._leaf_cost
-            yield self._frontier.offer(self._leaf_cost)
-        yield from self._race(team, team.cheapest(starts, rough_cost), rough_cost)
+                yield self._frontier.offer(first_cost if trial.leaf_cost > first_cost else chosen.leaf_cost)
+        return chosen.walker
 
     def _team_for(self, start: Node) -> Team:
         settings = self._settings
@@ -115,7 +124,8 @@ class _Search:
         """Offers a walker's best forest to the frontier, with its cuts moved between the bins if `exactly`."""
         if math.isinf(walker.state["best_loss"]):
             return False
-        root = walker.best_tree(team.shop(0))
+        settings = self._settings
+        root = prune_to_size(walker.best_tree(team.shop(0)), settings.max_leaves, None, self._task.costs)
         is_new = self._frontier.add(root)
         is_coarse = team.problem.is_sampled or (team.problem.data.attributes["n_codes"] > MOST_CODES // 2).any()
         if exactly and is_coarse:
@@ -123,7 +133,7 @@ class _Search:
         return is_new
 
     def _race(self, team: Team, leader: Walker, steering_cost: float) -> Anytime[Offer]:
-        settings, leaf_cost = self._settings, max(self._leaf_cost, 1e-6)
+        settings, leaf_cost = self._settings, max(self._leaf_cost, _LEAST_COST)
         steps = settings.steps if settings.steps is not None else DEFAULT_STEPS if settings.seconds is None else None
         walkers = [leader.copy().aim_at(steering_cost) for _ in range(_N_WALKERS)]
         size, recorded = self._most_size(team), math.inf

@@ -5,18 +5,20 @@ import sys
 import time
 
 from learners.crew import HEARTBEAT_SECONDS, Working
-from learners.warm_up import is_warm
+from learners.warm_up import WARMED, is_warm
 
 
 class Compiler:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
-        if not is_warm(everything=True):
+        if not all(map(is_warm, WARMED)):
             # -P keeps a stray "learners" folder in the user's working directory from being run.
             self._process = subprocess.Popen([sys.executable, "-P", "-m", "learners.warm_up"], stdin=subprocess.DEVNULL)
 
     def is_busy(self, everything: bool = False) -> bool:
-        return self._process is not None and self._process.poll() is None and not is_warm(everything)
+        """Only ID3-k needs `everything`, and it comes last."""
+        needed = WARMED if everything else WARMED[:-1]
+        return self._process is not None and self._process.poll() is None and not all(map(is_warm, needed))
 
     def wait(self, everything: bool = False) -> Working[None]:
         while self.is_busy(everything):

@@ -1,6 +1,8 @@
 """The Circle Segments picture, with zoom, pan, and the mouse's part in choosing split lines and points."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 
 import pyqtgraph as pg
@@ -51,15 +53,15 @@ class CircleView(pg.GraphicsView):
         width, height = self.viewport().width(), self.viewport().height()
         room = min(width - 2 * margins.width(), height - 2 * margins.height())
         diameter = round(max(room, min(width, height) * 0.6, 16) * self._ratio)
-        self._show(self._draw(diameter) if self._workspace.segments else None)
+        self._show(self._drawing(diameter)() if self._workspace.segments else None)
         unit = 2 * self._ratio / diameter
         left, top = ((round(side * self._ratio) - diameter) // 2 / self._ratio for side in (width, height))
         extent = self._box.rect()
         self._box.setRange(QRectF(-1 - left * unit, -1 - top * unit, extent.width() * unit, extent.height() * unit))
 
-    def _draw(self, diameter: int) -> Picture:
+    def _drawing(self, diameter: int) -> Callable[[], Picture]:
         workspace = self._workspace
-        return Picture(workspace.segments, workspace.data.whole.labels, len(workspace.table.classes), diameter)
+        return partial(Picture, workspace.segments, workspace.data.whole.labels, len(workspace.table.classes), diameter)
 
     def _show(self, picture: Picture | None) -> None:
         self.picture = picture
@@ -80,8 +82,11 @@ class CircleView(pg.GraphicsView):
             # Zooming in shows the rows that had to share a pixel, and keeps the edges of large cells crisp.
             wanted = min(round(2 * self.to_screen().m11() * self._ratio), _FINEST_DIAMETER)
             if wanted > 1.4 * self.picture.diameter or wanted < self.picture.diameter / 1.4:
-                self._sharpening = Job.calling(lambda: self._draw(max(wanted, 16)))
+                self._sharpening = Job.calling(self._drawing(max(wanted, 16)))
         elif not self._sharpening.is_running:
+            if (error := self._sharpening.error) is not None:
+                self._sharpening.error = None
+                raise error
             for picture in self._sharpening.take_results():
                 self._show(picture)
                 self._sharpening = None
