@@ -45,7 +45,9 @@ def read_column(column: Column, attribute: Attribute, known: Collection[str] = (
     if attribute.has_categories:
         return _read_categories(column, attribute, known)
     markers = {spell(marker) for marker in attribute.missing_values}
-    if markers:
+    if markers and column.dtype == np.float64:
+        column = column.mask(column.isin([_number(marker) for marker in markers]))
+    elif markers:
         column = column.mask(column.isin([value for value in column.dropna().unique() if spell(value) in markers]))
     if attribute.kind == "date":
         moments = pd.to_datetime(column, format="ISO8601", errors="coerce", utc=True)

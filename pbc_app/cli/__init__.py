@@ -1,5 +1,6 @@
 """The `pbc` command."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -9,6 +10,8 @@ from pbc_app.cli.arguments import parse_arguments
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A column's name need not fit the terminal's encoding.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         arguments = parse_arguments(sys.argv[1:] if argv is None else list(argv))
         arguments.run(arguments)
@@ -16,8 +19,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     except InputError as error:
         print("pbc:", *str(error).splitlines(), file=sys.stderr)
         return 1
+    except MemoryError:
+        print("pbc: There is not enough memory for this.", file=sys.stderr)
+        return 1
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:  # Such as standard output on a full disk.
+        print(f"pbc: {error}.", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return 130
     return 0

@@ -6,12 +6,15 @@ from typing import Any, NoReturn
 lazy from importlib.metadata import version
 
 from learners.errors import InputError
+from pbc_app.cli.data_options import add_column_options, add_reading_options
 lazy from pbc_app.cli.drawing import open_window, render
 lazy from pbc_app.cli.fit import fit
+lazy from pbc_app.cli.inspect import inspect
 lazy from pbc_app.cli.learner_options import add_learner_options
 lazy from pbc_app.cli.scoring import evaluate, export, predict
 
 _COMMANDS = {
+    "inspect": "show how a table is read",
     "fit": "learn a tree from all rows",
     "predict": "add a prediction to each row",
     "evaluate": "measure a tree's accuracy",
@@ -25,14 +28,17 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message}. See '{self.prog} --help'.")
 
 
-def _names(text: str) -> frozenset[str]:
-    return frozenset(name.strip() for name in text.split(","))
-
-
 def _add_data(parser: argparse.ArgumentParser, **file_options: Any) -> None:
-    parser.add_argument("data", metavar="DATA", type=Path, help="a CSV file", **file_options)
-    parser.add_argument("--target", metavar="COL", help="the column with the classes (default: the last)")
-    parser.add_argument("--nominal", metavar="A,B", type=_names, default=frozenset(), help="read these as categories")
+    formats = "a table: delimited text, a workbook, Parquet, ARFF or SQLite"
+    parser.add_argument("data", metavar="DATA", type=Path, **{"help": formats} | file_options)
+    add_column_options(parser)
+    add_reading_options(parser)
+
+
+def _with_markers_attached(argv: list[str]) -> list[str]:
+    """argparse would take a marker such as -999,NA for an option."""
+    words = iter(argv)
+    return [f"{word}={next(words, '')}" if word == "--missing" else word for word in words]
 
 
 def _add_output(parser: argparse.ArgumentParser, metavar: str, required: bool = False) -> None:
@@ -44,24 +50,29 @@ def _window_parser() -> argparse.ArgumentParser:
     commands = "\n".join(f"  pbc {name:<10}{summary}" for name, summary in _COMMANDS.items())
     parser = _Parser(
         prog="pbc",
-        description="Opens the window on a table or, with none, on a start page with examples.",
+        description="Opens the window on a table or a project or, with neither, on a start page with examples.",
         epilog=f"commands that need no display (each has --help):\n{commands}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    _add_data(parser, nargs="?")
+    _add_data(parser, nargs="?", help="a table or a project")
     parser.add_argument("--version", action="version", version=f"pbc {version('pbc-app')}")
     parser.set_defaults(run=open_window)
     return parser
 
 
 def parse_arguments(argv: list[str]) -> argparse.Namespace:
+    argv = _with_markers_attached(argv)
     if not argv or argv[0] not in _COMMANDS:
         return _window_parser().parse_args(argv)
     command = argv[0]
     parser = _Parser(prog=f"pbc {command}", description=f"{_COMMANDS[command].capitalize()}.")
     if command in ("predict", "evaluate", "export"):
-        parser.add_argument("tree", metavar="TREE.json", type=Path, help="a tree or a rule list")
+        parser.add_argument("tree", metavar="TREE.json", type=Path, help="a tree, a rule list or a project")
     match command:
+        case "inspect":
+            _add_data(parser)
+            parser.add_argument("--json", action="store_true", help="print the facts as JSON")
+            parser.set_defaults(run=inspect)
         case "fit":
             _add_data(parser)
             _add_output(parser, "TREE.json", required=True)
@@ -73,10 +84,12 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
         case "predict":
             parser.add_argument("data", metavar="DATA", type=Path, help="rows with the columns that the tree uses")
             _add_output(parser, "OUT.csv")
+            add_reading_options(parser)
             parser.set_defaults(run=predict)
         case "evaluate":
             parser.add_argument("data", metavar="DATA", type=Path, help="rows with the tree's columns and target")
             parser.add_argument("--json", action="store_true", help="print the figures as JSON")
+            add_reading_options(parser)
             parser.set_defaults(run=evaluate)
         case "export":
             parser.add_argument("--format", choices=["rules"], required=True)

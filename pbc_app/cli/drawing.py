@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from learners.errors import InputError
+from pbc_app.cli.data_options import chosen_options
 from pbc_app.cli.output import destination, tell
 from pbc_app.ui.launch import start_qt
 lazy from pbc_app.model.dataset import Source, load_dataset
@@ -14,7 +15,8 @@ SMALLEST_CIRCLE, LARGEST_CIRCLE = 16, 8000
 
 def open_window(arguments: Namespace) -> None:
     application = start_qt()
-    run_window(application, arguments.data and Source(arguments.data, arguments.target, nominal=arguments.nominal))
+    source = arguments.data and Source(arguments.data, arguments.target, options=chosen_options(arguments))
+    run_window(application, source)
 
 
 def render(arguments: Namespace) -> None:
@@ -22,6 +24,6 @@ def render(arguments: Namespace) -> None:
         raise InputError(f"--size must be from {SMALLEST_CIRCLE} to {LARGEST_CIRCLE} pixels.")
     start_qt(with_display=False)
     with destination(arguments.output, arguments.data) as stream:
-        dataset = load_dataset(Source(arguments.data, arguments.target, "none", nominal=arguments.nominal))
+        dataset = load_dataset(Source(arguments.data, arguments.target, "none", options=chosen_options(arguments)))
         tell(dataset.notes)
         stream.write(circle_png(dataset.training, arguments.size))

@@ -1,8 +1,10 @@
 """Fits a stored tree to the table that it is opened on."""
 
 from dataclasses import replace
+from typing import cast
 
-from learners.models import used_attributes
+from learners.models import Model, header_of, used_attributes
+from learners.rules import RuleList
 from learners.table import Table
 from learners.tree import Node, Tree
 
@@ -13,6 +15,12 @@ def fits(tree: Tree, table: Table) -> bool:
     is_plain = not tree.target_bins and not tree.target_aliases
     has_classes = tree.target == table.target and set(tree.classes) <= set(table.classes)
     return is_plain and has_classes and all(attribute in offered for attribute in used_attributes(tree))
+
+
+def with_target_of[M: Model](model: M, reading: Tree) -> M:
+    """`model` with the bins and aliases by which its target was read, so that new data is read alike."""
+    header = replace(header_of(model), target_bins=reading.target_bins, target_aliases=reading.target_aliases)
+    return cast(M, header if isinstance(model, Tree) else replace(cast(RuleList, model), header=header))
 
 
 def adopt(tree: Tree, table: Table) -> Tree:

@@ -1,6 +1,7 @@
 """Decides what kind of values a column of text holds. Every reader's cells pass through here."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -8,73 +9,177 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from learners.errors import InputError
-from learners.frames import Column
-from learners.table import Kind
+from learners.frames import Column, natural_order
+from learners.spelling import spell
+from learners.table import Attribute, Kind
+from pbc_app.files import dates, limits, numbers
+from pbc_app.files.cells import MISSING_AMONG_NUMBERS, MISSING_AMONG_WORDS, count_present, tidied, trimmed, without
+from pbc_app.files.labels import are_answers, look_alikes, merges_text
+from pbc_app.files.options import DecimalMark, ImportOptions
+from pbc_app.files.readers.grid import Cells
+from pbc_app.files.sheets import Sheet
 
-_MISSING_AMONG_WORDS = ["", "?"]
-_MISSING_AMONG_NUMBERS = [*_MISSING_AMONG_WORDS, "na", "n/a", "nan", "null", "none", "-", ".", "#n/a", "#div/0!"]
-_POINT_NUMBER = r"^[+-]?((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|inf)$"
-_COMMA_NUMBER = r"^[+-]?\d+(,\d+)?([eE][+-]?\d+)?$"
-_ISO_DATE = r"^\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?$"
-_MOSTLY = 0.9
-_FEWEST_ROWS_FOR_IDS = 20
+_STRAY_SHARE = 0.1
+_FEW_LEVELS = 10
+_SAMPLED_CELLS = 200
 
 
 @dataclass(frozen=True)
 class TypedColumn:
-    """`values` are floats, timestamps or text. `ignored` says why it is not offered for splitting, if so."""
+    """`values` are floats, timestamps or text. `ignored` says why it is not offered for splitting, if so.
 
-    kind: Kind
+    `look_alikes` are the merges on offer.
+    """
+
+    attribute: Attribute
     values: Column
+    notes: tuple[str, ...] = ()
     ignored: str = ""
-    note: str = ""
+    look_alikes: frozendict[str, str] = frozendict()
 
 
-def type_column(cells: Column, kind: Kind | None = None) -> TypedColumn:
-    """Reads the cells as `kind` or, if none is given, as what they show."""
-    text = pc.utf8_trim_whitespace(pa.array(cells))
-    name = str(cells.name)
-    if kind in ("nominal", "ordered"):
-        return TypedColumn(kind, _without(text, _MISSING_AMONG_WORDS).to_pandas().rename(name))
-    present = _without(text, _MISSING_AMONG_NUMBERS)
-    if kind == "date" or (kind is None and _holds(present, _ISO_DATE)):
-        return TypedColumn("date", present.to_pandas().rename(name))
-    is_code = kind is None and pc.any(pc.match_substring_regex(present, r"^0\d+$")).as_py()
-    if not is_code and (numbers := _numbers(present, name)) is not None:
-        return TypedColumn("numeric", numbers)
-    is_number = pc.match_substring_regex(present, _POINT_NUMBER)
-    if kind == "numeric" or (not is_code and (pc.mean(is_number).as_py() or 0) >= _MOSTLY):
-        row = pc.index(is_number, False).as_py()
-        stray = f"Column {name!r}, row {row + 1}: {present[row].as_py()!r} is not a number."
-        if kind == "numeric":
-            raise InputError(stray)
-        return TypedColumn("nominal", type_column(cells, "nominal").values, note=f"{stray} Read as categories.")
-    words = type_column(cells, "nominal").values
-    is_id = words.count() >= _FEWEST_ROWS_FOR_IDS and words.nunique() > 0.5 * words.count()
-    return TypedColumn("nominal", words, "nearly every row has a value of its own" if is_id else "")
+def type_column(
+    sheet: Sheet, name: str, options: ImportOptions, like: Attribute | None = None, known: Collection[str] = ()
+) -> TypedColumn:
+    """Reads a column as a tree's attribute `like`, or as the user or the file say, or as what its cells show.
+
+    `known` are the categories that the tree has met.
+    """
+    choice = options.column(name)
+    stated = choice if choice.role not in (None, "ignored") else sheet.declared.get(name, choice)
+    kind = like.kind if like else None if stated.role == "ignored" else stated.role
+    attribute = like or Attribute(name, levels=tuple(map(spell, stated.levels)) if kind == "ordered" else ())
+    markers = tuple(dict.fromkeys((*map(spell, attribute.missing_values), *options.missing, *choice.missing)))
+    reader = _Reader(sheet, name, options, replace(attribute, missing_values=markers), known)
+    return reader.read(kind)
 
 
-def _without(text: pa.Array, markers: list[str]) -> pa.Array:
-    return pc.if_else(pc.is_in(pc.ascii_lower(text), pa.array(markers, text.type)), pa.scalar(None, text.type), text)
+class _Reader:
+    def __init__(
+        self, sheet: Sheet, name: str, options: ImportOptions, attribute: Attribute, known: Collection[str]
+    ) -> None:
+        self._sheet, self._name, self._options = sheet, name, options
+        self._attribute, self._known = attribute, known
+        self._cells = sheet.columns[name]
+        if attribute.missing_values:
+            self._cells = without(tidied(self._cells), map(str, attribute.missing_values), any_case=False)
+        self._notes: list[str] = []
 
+    def read(self, kind: Kind | None) -> TypedColumn:
+        if kind in ("nominal", "ordered"):
+            return self._categories(kind)
+        if kind != "date" and (plain := self._plain_numbers(self._cells)) is not None:
+            is_code = kind is None and numbers.are_codes(self._cells)
+            return self._categories("nominal") if is_code else self._values("numeric", plain)
+        present = without(trimmed(self._cells), MISSING_AMONG_NUMBERS)
+        if kind is None and not count_present(present) and count_present(without(self._cells, MISSING_AMONG_WORDS)):
+            return self._categories("nominal")
+        shown = kind or self._kind_shown(present)
+        if shown == "nominal":
+            return self._categories("nominal")
+        values = self._dates(present) if shown == "date" else self._numbers(present)
+        strays = np.flatnonzero(pc.and_(present.is_valid(), values.is_null()))
+        if not len(strays) or self._allows_strays(present, values, strays.tolist(), shown, is_stated=bool(kind)):
+            return self._values(shown, values)
+        return self._categories("nominal")
 
-def _holds(present: pa.Array, pattern: str) -> bool:
-    # The first cells settle most columns at a thousandth of the cost.
-    return all(
-        pc.all(pc.match_substring_regex(cells, pattern), min_count=count).as_py()
-        for cells, count in ((present[:100], 0), (present, 1))
-    )
+    def _kind_shown(self, present: Cells) -> Kind:
+        filled = present.drop_null()
+        sample = filled.take(np.arange(0, len(filled), len(filled) // _SAMPLED_CELLS + 1))
+        if 2 * sum(map(dates.looks_like_date, sample.to_pylist())) > len(sample):
+            return "date"
+        sample = numbers.bare(sample)
+        n_numbers = count_present(numbers.read_numbers(sample, numbers.decimal_shown(sample) or "."))
+        return "numeric" if 2 * n_numbers >= len(sample) and not numbers.are_codes(filled) else "nominal"
 
+    def _allows_strays(self, present: Cells, values: Cells, strays: list[int], kind: Kind, is_stated: bool) -> bool:
+        """A few words among numbers or dates are missing values. More of them make the column one of categories."""
+        more = f", nor are {len(strays) - 1:,} more" if len(strays) > 1 else ""
+        fault = f"{self._sheet.place(self._name, strays[0])} is not a {'date' if kind == 'date' else 'number'}{more}"
+        are_few = len(strays) <= max(_STRAY_SHARE * count_present(present), count_present(values) > 1)
+        if is_stated and not are_few:
+            raise InputError(f"{fault}. Correct it, or name it as a marker with --missing.")
+        # Such as 0, 1, 2 and "3+", where the word is a level like the others.
+        is_level = pc.count_distinct(values).as_py() <= _FEW_LEVELS and len(strays) > 2 and not is_stated
+        is_allowed = are_few and not is_level
+        self._notes.append(f"{fault}. {'Read as missing' if is_allowed else 'The column is read as categories'}.")
+        return is_allowed
 
-def _numbers(present: pa.Array, name: str) -> Column | None:
-    try:
-        numbers = pc.cast(present, pa.float64())
-    except pa.ArrowInvalid:
-        if not _holds(present, _COMMA_NUMBER):
-            return None
-        if _holds(present, r"^[+-]?[1-9]\d{0,2}(,\d{3})?$|^0$"):
+    def _plain_numbers(self, cells: Cells) -> Cells | None:
+        plain = numbers.plain_numbers(cells)
+        if plain is None or self._name in self._sheet.stored_numbers:
+            return plain
+        if self._options.decimal:
+            return plain if self._options.decimal == "." else None
+        head = cells[:_SAMPLED_CELLS]
+        is_clear = numbers.decimal_shown(head) or numbers.first_ambiguous(head) is None
+        return plain if is_clear and (self._sheet.layout.separator == "," or self._sheet.decimal != ",") else None
+
+    def _numbers(self, present: Cells) -> Cells:
+        if (plain := self._plain_numbers(present)) is not None:
+            return plain
+        cells = numbers.bare(present)
+        return numbers.read_numbers(cells, self._decimal(cells))
+
+    def _decimal(self, cells: Cells) -> DecimalMark:
+        if self._name in self._sheet.stored_numbers:
+            return "."
+        if mark := self._options.decimal or numbers.decimal_shown(cells) or self._sheet.decimal:
+            return mark
+        if (position := numbers.first_ambiguous(cells)) is not None:
+            doubt = f"{self._sheet.place(self._name, position)} may hold decimals or thousands"
+            if "," in cells[position].as_py():
+                raise InputError(f"{doubt}. Choose the decimal mark (--decimal).")
+            if self._sheet.layout.separator == ";":
+                self._notes.append(f"{doubt}. Read as decimals (--decimal).")
+        return "."
+
+    def _dates(self, present: Cells) -> Cells:
+        order = self._options.date_order or dates.order_shown(present) or self._sheet.date_order
+        if order is None and (position := dates.first_ambiguous_date(present)) is not None:
             raise InputError(
-                f"In column {name!r} a comma may mark decimals or thousands. Save it with neither."
-            ) from None
-        numbers = pc.cast(pc.replace_substring(present, ",", "."), pa.float64())
-    return pd.Series(np.asarray(numbers), name=name)
+                f"{self._sheet.place(self._name, position)} may have the day or the month first. "
+                "Choose the order (--date-order dmy or mdy)."
+            )
+        return dates.read_dates(present, order or "dmy")
+
+    def _values(self, kind: Kind, values: Cells) -> TypedColumn:
+        attribute = replace(self._attribute, kind=kind)
+        if kind == "date":
+            return TypedColumn(attribute, values.to_pandas().rename(attribute.name), tuple(self._notes))
+        floats = values.to_numpy(zero_copy_only=False)
+        if attribute.missing_values:
+            texts = pa.array(attribute.missing_values)
+            marked = numbers.read_numbers(texts, numbers.decimal_shown(texts) or ".").to_pylist()
+            floats = np.where(np.isin(floats, [number for number in marked if number is not None]), np.nan, floats)
+            markers = [
+                n if n is not None and np.isfinite(n) else t for n, t in zip(marked, texts.to_pylist(), strict=True)
+            ]
+            attribute = replace(attribute, missing_values=tuple(dict.fromkeys(markers)))
+        return TypedColumn(attribute, pd.Series(floats, name=attribute.name, copy=False), tuple(self._notes))
+
+    def _categories(self, kind: Kind) -> TypedColumn:
+        cells = without(tidied(self._cells), MISSING_AMONG_WORDS - set(self._known))
+        attribute = replace(self._attribute, kind=kind)
+        values = cells.to_pandas().rename(attribute.name)
+        tally = pc.value_counts(cells.drop_null())
+        if len(tally) > limits.CATEGORIES.most:
+            return TypedColumn(attribute, values, tuple(self._notes))
+        commonest = tally.field("values").take(pc.array_sort_indices(tally.field("counts"), "descending")).to_pylist()
+        labels = [label for label in commonest if spell(label) not in attribute.aliases]
+        merges = look_alikes(labels, {*self._known, *attribute.levels})
+        if merges and (self._options.merge_labels or are_answers(labels)):
+            self._notes.append(f"Column {self._name!r}: merged {merges_text(merges, 'into')}.")
+            attribute, merges = replace(attribute, aliases=frozendict({**attribute.aliases, **merges})), {}
+        elif merges:
+            self._notes.append(
+                f"Column {self._name!r}: {merges_text(merges, 'and')} differ only in case or a full stop, "
+                "and are kept apart (--merge-labels)."
+            )
+        if kind == "ordered":
+            unlisted = natural_order({spell(label) for label in labels} - {*attribute.levels, *attribute.aliases})
+            if unlisted and attribute.levels and not self._known:
+                self._notes.append(f"Column {self._name!r}: {unlisted[0]!r} is not in the order given, and comes last.")
+            if not self._known:
+                attribute = replace(attribute, levels=(*attribute.levels, *unlisted))
+        return TypedColumn(attribute, values, tuple(self._notes), look_alikes=frozendict(merges))

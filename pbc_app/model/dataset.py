@@ -1,35 +1,34 @@
 """A table, parted once into training, validation and test rows."""
 
 from dataclasses import dataclass
-from pathlib import Path
+
+import numpy as np
 
 from learners.arrays import Ints
-from learners.holdout import hold_out
-from learners.table import Table
+from learners.errors import InputError
+from learners.frames import read_column
+from learners.holdout import hold_out, hold_out_groups, hold_out_latest
+from learners.spelling import count_text
+from learners.table import Attribute, Table
 from learners.tree import Tree
-from pbc_app.files.tables import Sheet, labelled_table, read_sheet, training_table
+from pbc_app.files.adoption import with_target_of
+from pbc_app.files.columns import type_column
+from pbc_app.files.faults import reading
+from pbc_app.files.options import Layout
+from pbc_app.files.source import ROW_SPLITS, Source
+from pbc_app.files.tables import Loaded, Sheet, labelled_table, read_sheet, training_table
+
+__all__ = ["Dataset", "Source", "load_dataset"]
 
 FEWEST_ROWS_TO_HOLD_OUT = 100
-
-ROW_SPLITS = {"60/20/20": (3, 1, 1), "thirds": (1, 1, 1), "none": (1, 0, 0), "test file": (3, 1, 0)}
-"""The shares of training, validation and test rows."""
-
-
-@dataclass(frozen=True)
-class Source:
-    """A data file and the user's choices about it."""
-
-    path: Path
-    target: str | None = None
-    row_split: str = "60/20/20"
-    test_path: Path | None = None
-    seed: int = 0
-    nominal: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """`row_numbers` gives each training row's place among the file's data rows."""
+    """`row_numbers` gives each training row's place among the file's data rows.
+
+    `blank_tree` is the tree to start from. `sha256` and `test_sha256` are those of the files as they were read.
+    """
 
     source: Source
     training: Table
@@ -37,6 +36,9 @@ class Dataset:
     validation: Table | None
     test: Table | None
     notes: tuple[str, ...]
+    blank_tree: Tree | None = None
+    sha256: str = ""
+    test_sha256: str = ""
 
     @property
     def summary(self) -> str:
@@ -47,15 +49,39 @@ class Dataset:
 
 def load_dataset(source: Source, sheet: Sheet | None = None, tree: Tree | None = None) -> Dataset:
     """`sheet` is the file, if it has been read already. With `tree`, columns are read as that tree needs them."""
-    loaded = training_table(sheet or read_sheet(source.path), source.target, source.nominal, tree)
-    table, notes, shares = loaded.table, loaded.notes, ROW_SPLITS[source.row_split]
-    if len(table) < FEWEST_ROWS_TO_HOLD_OUT and source.row_split != "none":
-        shares = ROW_SPLITS["none"]
-        notes += (f"{len(table)} rows are too few to hold any out, so all are used for training.",)
-    rows = hold_out(table.labels, shares, source.seed)
-    training = table.take(rows[0])
-    validation, test = (table.take(part) if len(part) else None for part in rows[1:])
+    sheet = sheet or read_sheet(source.path, source.options.layout)
+    loaded = training_table(sheet, source.target, source.options, tree)
+    with reading(sheet.path):
+        rows, notes = _part_rows(source, sheet, loaded)
+    training = loaded.table.take(rows[0])
+    validation, test = (loaded.table.take(part) if len(part) else None for part in rows[1:])
+    blank_tree, test_sha256 = with_target_of(Tree.start(training), loaded.header), ""
     if source.test_path is not None:
-        separate = labelled_table(read_sheet(source.test_path), Tree.start(training), every_attribute=True)
-        test, notes = separate.table, notes + tuple(f"Test file: {note}" for note in separate.notes)
-    return Dataset(source, training, loaded.row_numbers[rows[0]], validation, test, notes)
+        is_headless = sheet.layout.header_row == 0
+        test_sheet = read_sheet(source.test_path, Layout(header_row=0 if is_headless else None))
+        separate = labelled_table(test_sheet, blank_tree, source.options, every_attribute=True)
+        test, test_sha256 = separate.table, test_sheet.sha256
+        notes += [f"Test file: {note}" for note in separate.notes]
+    row_numbers, all_notes = loaded.row_numbers[rows[0]], (*loaded.notes, *notes)
+    return Dataset(source, training, row_numbers, validation, test, all_notes, blank_tree, sheet.sha256, test_sha256)
+
+
+def _part_rows(source: Source, sheet: Sheet, loaded: Loaded) -> tuple[list[Ints], list[str]]:
+    labels, shares = loaded.table.labels, ROW_SPLITS[source.row_split]
+    if len(labels) < FEWEST_ROWS_TO_HOLD_OUT and source.row_split != "none":
+        note = f"{len(labels)} rows are too few to hold any out, so all are used for training."
+        return hold_out(labels, ROW_SPLITS["none"], source.seed), [note]
+    column = source.group_column or source.date_column
+    if column is None or source.row_split == "none":
+        return hold_out(labels, shares, source.seed), []
+    [name] = sheet.require([column])
+    typed = type_column(sheet, name, source.options, Attribute(name, "nominal") if source.group_column else None)
+    if source.date_column and typed.attribute.has_categories:
+        raise InputError(f"Column {name!r} holds neither dates nor numbers, so it cannot say which rows are latest.")
+    keys = read_column(typed.values, typed.attribute)[1][loaded.row_numbers - 1]
+    rows = hold_out_groups(keys, shares, source.seed) if source.group_column else hold_out_latest(keys, shares)
+    if any(share and not len(part) for share, part in zip(shares, rows, strict=True)):
+        raise InputError(f"Column {name!r} has too few different values to hold rows out by it.")
+    n_without = int(np.isnan(keys).sum())
+    note = f"{count_text(n_without, 'row')} without a value for {name!r} went to the training rows."
+    return rows, [note] if n_without else []

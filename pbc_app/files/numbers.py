@@ -1,0 +1,76 @@
+"""Reads numbers as people and spreadsheets write them."""
+
+import re
+import unicodedata
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pbc_app.files.cells import count_present, every, is_ascii, mapped, only_where
+from pbc_app.files.options import DecimalMark
+from pbc_app.files.readers.grid import Cells
+
+_CURRENCY = "[$€£¥₹]"
+_EITHER_WAY = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
+
+
+def _pattern(decimal: DecimalMark) -> str:
+    point, group = (r"\.", ",") if decimal == "." else (",", r"\.")
+    grouped = rf"[1-9]\d{{0,2}}((({group}\d\d)*({group}\d{{3}})+)|( \d{{3}})+|('\d{{3}})+)"
+    return rf"^[+-]?((({grouped}|\d+)({point}\d*)?|{point}\d+)([eE][+-]?\d+)?|(?i:inf|infinity))$"
+
+
+def plain_numbers(cells: Cells) -> Cells | None:
+    """The quick way, for a column that holds only what a program would write."""
+    try:
+        pc.cast(cells[:100], pa.float64())  # A failing cast still goes through every chunk.
+        return pc.cast(cells, pa.float64())
+    except pa.ArrowInvalid:
+        return None
+
+
+def bare(cells: Cells) -> Cells:
+    """Without a currency or per cent sign that the whole column shares, and with a plain minus in front."""
+    if not is_ascii(cells):
+        cells = mapped(cells, _plain_characters)
+    if not pc.any(pc.match_substring_regex(cells, rf"{_CURRENCY}|[%)-]$")).as_py():
+        return cells
+    if pc.count_distinct(pc.struct_field(pc.extract_regex(cells, f"(?P<sign>{_CURRENCY})"), "sign")).as_py() == 1:
+        cells = pc.replace_substring_regex(cells, f" ?{_CURRENCY} ?", "")
+    if every(pc.match_substring_regex(cells, r"%$|^\D*$")):
+        cells = pc.replace_substring_regex(cells, r" ?%$", "e-2")
+    return pc.replace_substring_regex(cells, r"^\((\d.*)\)$|^(\d.*)-$", r"-\1\2")
+
+
+def _plain_characters(text: str) -> str:
+    # Only digits and punctuation are folded: a full folding would turn 10² into 102.
+    folded = re.sub(r"[\uff01-\uff5e\s]", lambda character: unicodedata.normalize("NFKC", character[0]), text)
+    return folded.replace("−", "-").replace("–", "-").replace("\u2019", "'")
+
+
+def read_numbers(cells: Cells, decimal: DecimalMark) -> Cells:
+    """Floats, with null for whatever is no number under this decimal mark."""
+    cells = only_where(pc.match_substring_regex(cells, _pattern(decimal)), cells)
+    for grouping in (" ", "'", "," if decimal == "." else "."):
+        cells = pc.replace_substring(cells, grouping, "")
+    return pc.cast(pc.replace_substring(cells, ",", "."), pa.float64())
+
+
+def decimal_shown(cells: Cells) -> DecimalMark | None:
+    """The decimal mark under which more of the cells are numbers."""
+    by_point, by_comma = (pc.sum(pc.match_substring_regex(cells, _pattern(mark))).as_py() or 0 for mark in (".", ","))
+    return None if by_point == by_comma else "." if by_point > by_comma else ","
+
+
+def first_ambiguous(cells: Cells) -> int | None:
+    """The position of the first number that the two decimal marks read differently, such as 1,234."""
+    position = pc.index(pc.match_substring_regex(cells, _EITHER_WAY), True).as_py()
+    return None if position < 0 else int(position)
+
+
+def are_codes(cells: Cells) -> bool:
+    """Whether some cell has digits that a number would lose: a leading zero, or more than a float holds."""
+    lengths = pc.binary_length(cells)
+    is_suspect = pc.or_(pc.and_(pc.starts_with(cells, "0"), pc.greater(lengths, 1)), pc.greater(lengths, 16))
+    suspects = cells.filter(pc.and_(is_suspect, pc.ascii_is_decimal(cells)))
+    return count_present(suspects) > 0

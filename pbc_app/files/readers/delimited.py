@@ -1,0 +1,131 @@
+"""Reads delimited text as cells, altering none of them."""
+
+import csv
+import io
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+import chardet
+import pyarrow as pa
+import pyarrow.csv
+
+from learners.errors import InputError
+from pbc_app.files import limits
+from pbc_app.files.options import Layout
+from pbc_app.files.readers.grid import TEXT, Cells, Grid
+
+# Of two that fit equally well the earlier wins, because commas also stand inside numbers.
+_SEPARATORS = "\t;|,"
+_HEAD_ROWS = 200
+_SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[\r\n]')
+
+csv.field_size_limit(10_000_000)
+
+
+def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text and the name of its encoding."""
+    era = chardet.EncodingEra.MODERN_WEB
+    encoding = encoding or chardet.detect(content, max_bytes=len(content) + 1, encoding_era=era)["encoding"]
+    if encoding is None:
+        raise InputError("This is not a table in a format that PBC reads. If it is text, name its --encoding.")
+    try:
+        return content.decode(encoding).removeprefix("\ufeff"), encoding
+    except LookupError:
+        raise InputError(f"There is no encoding {encoding!r}.") from None
+    except UnicodeError as error:
+        raise InputError(f"This is not {encoding} text ({error}). Choose another --encoding.") from None
+
+
+def read_delimited(content: bytes, layout: Layout) -> Grid:
+    n_lines = content.count(b"\n") or content.count(b"\r")
+    limits.ROWS.check(n_lines - 1)
+    text, encoding = decode(content, layout.encoding)
+    if encoding != "ascii":
+        content = text.encode()
+    del text
+    stated = _SEPARATOR_LINE.match(content)
+    separator = layout.separator or (stated[1].decode() if stated else _find_separator(content))
+    head = list(itertools.islice(_rows(content, separator), _HEAD_ROWS + 1))
+    widest = max(map(len, head), default=0)
+    limits.check_shape(n_lines - 1, widest)
+    found = replace(layout, separator=separator, encoding=encoding)
+    if len(head) > _HEAD_ROWS and (rest := _regular_rest(content, separator, _usual_width(head))):
+        head = head[:_HEAD_ROWS]
+        rest += [pa.chunked_array([pa.nulls(len(rest[0]), TEXT)])] * (widest - len(rest))
+        columns = [pa.chunked_array([a, *b.chunks]) for a, b in zip(_columns(head, widest), rest, strict=True)]
+        return Grid(columns, layout=found, widths=list(map(len, head)))
+    rows = list(_rows(content, separator, is_strict=content.count(b'"') % 2 == 1))
+    widths = list(map(len, rows))
+    limits.check_shape(len(rows) - 1, max(widths, default=0))
+    return Grid(_columns(rows, max(widths, default=0)), layout=found, widths=widths)
+
+
+def _rows(content: bytes, separator: str, is_strict: bool = False) -> Iterator[list[str]]:
+    lines = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
+    source = map(str.strip, lines) if separator == " " else lines
+    number = 0
+    try:
+        for row in csv.reader(source, delimiter=separator, skipinitialspace=True, strict=is_strict):
+            number += 1
+            yield row
+    except csv.Error as error:
+        raise InputError(f"Row {number + 1} has a quotation mark that is not closed ({error}).") from None
+
+
+def _columns(rows: list[list[str]], width: int) -> list[Cells]:
+    return [
+        pa.array([row[place] or None if place < len(row) else None for row in rows], TEXT) for place in range(width)
+    ]
+
+
+def _regular_rest(content: bytes, separator: str, width: int) -> list[Cells]:
+    """The rows below the head, read many times faster, or nothing if they need the tolerant parser."""
+    has_quotes = b'"' in content
+    if not width or separator == " " or not separator.isascii():
+        return []
+    if has_quotes and (content.count(b'"') % 2 or f'{separator} "'.encode() in content):
+        return []
+    names = list(map(str, range(width)))
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(content),
+            pyarrow.csv.ReadOptions(column_names=names, skip_rows_after_names=_HEAD_ROWS, block_size=1 << 23),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=has_quotes, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, TEXT), null_values=[""], strings_can_be_null=True, check_utf8=False
+            ),
+        )
+    except pa.ArrowInvalid:
+        return []
+    return list(table.columns)
+
+
+def _usual_width(rows: list[list[str]]) -> int:
+    widths = Counter(len(row) for row in rows if any(row))
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def _find_separator(content: bytes) -> str:
+    head = content[: content.find(b"\n", 500_000) + 1 or None]
+
+    def regularity(separator: str) -> float:
+        rows = [row for row in itertools.islice(_rows(head, separator), _HEAD_ROWS) if any(row)]
+        width = _usual_width(rows)
+        if width < 2:
+            return 0
+        if separator == "," and len(rows[0]) == 1 and width == 2:
+            # One column of numbers with decimal commas, under its name.
+            return float(not all(len(row) < 3 and "".join(row).lstrip("-").isdigit() for row in rows[1:]))
+        if separator == " " and len(rows[0]) != width:
+            return 0
+        return sum(len(row) == width for row in rows) / len(rows)
+
+    scores = {separator: regularity(separator) for separator in _SEPARATORS}
+    best = max(scores.values())
+    if best:
+        return next(separator for separator, score in scores.items() if score >= 0.9 * best)
+    has_spaced_numbers = re.search(rb"\d +-?\d", head) and regularity(" ") == 1
+    return " " if has_spaced_numbers else ";" if b"," in head and b'"' not in head else ","

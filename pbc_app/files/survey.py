@@ -1,0 +1,101 @@
+"""Reads all of a sheet's columns, and says what was made of each."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from learners.errors import InputError
+from learners.frames import read_column
+from learners.models import used_attributes
+from learners.spelling import count_text
+from learners.table import Attribute
+from learners.tree import Tree
+from pbc_app.files import limits
+from pbc_app.files.cells import MISSING_AMONG_NUMBERS
+from pbc_app.files.columns import TypedColumn, type_column
+from pbc_app.files.matching import categories_of
+from pbc_app.files.options import ImportOptions
+from pbc_app.files.screening import reason_to_ignore
+from pbc_app.files.sheets import Sheet
+
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Survey:
+    """`columns` has all but the target. `problems` say why some of them cannot be read as things stand."""
+
+    target: str
+    options: ImportOptions
+    columns: dict[str, TypedColumn]
+    problems: tuple[str, ...]
+
+    @property
+    def used(self) -> list[TypedColumn]:
+        return [column for column in self.columns.values() if not column.ignored]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        notes = [note for column in self.used for note in column.notes]
+        ignored: dict[str, list[str]] = {}
+        for name, column in self.columns.items():
+            if column.ignored and self.options.column(name).role != "ignored":
+                ignored.setdefault(column.ignored, []).append(name)
+        notes += [f"Ignored {_listing(names)}: {reason}." for reason, names in ignored.items()]
+        if doubtful := [column.attribute.name for column in self.used if _has_na_category(column)]:
+            notes.append(f"NA counts as a category in {_listing(doubtful)}. If it means missing, say so (--missing).")
+        return tuple(notes)
+
+
+def _listing(names: list[str]) -> str:
+    more = f" and {count_text(len(names) - _MOST_NAMED, 'other')}" if len(names) > _MOST_NAMED else ""
+    return f"column{'s' * (len(names) > 1)} {', '.join(map(repr, names[:_MOST_NAMED]))}{more}"
+
+
+def _has_na_category(column: TypedColumn) -> bool:
+    spellings = [marker for word in MISSING_AMONG_NUMBERS & {"na", "n/a"} for marker in (word, word.upper())]
+    return column.attribute.has_categories and bool(column.values.isin(spellings).any())
+
+
+def with_own_names(options: ImportOptions, sheet: Sheet) -> ImportOptions:
+    """The options with each column named as the sheet names it. Choices for absent columns are dropped."""
+    columns = {own: choice for name, choice in options.columns.items() if (own := sheet.find(name))}
+    return replace(options, columns=frozendict(columns))
+
+
+def survey(sheet: Sheet, target: str | None, options: ImportOptions, tree: Tree | None = None) -> Survey:
+    """The last column is the default target. `tree` fixes the kinds of its own columns."""
+    needed = [attribute.name for attribute in used_attributes(tree)] if tree else []
+    own_target, *own_needed = sheet.require([target or (tree.target if tree else sheet.names[-1]), *needed])
+    sheet.require(() if tree else options.columns)
+    options = with_own_names(options, sheet)
+    attributes = {sheet.find(a.name): a for a in tree.attributes} if tree else {}
+    known = categories_of(tree) if tree else {}
+    columns, problems = {}, []
+    for place, name in enumerate(sheet.names):
+        if name == own_target:
+            continue
+        like, role = attributes.get(name), options.column(name).role
+        try:
+            column = type_column(sheet, name, options, like, known[like.name] if like else ())
+            if role and role != "ignored" and column.attribute.has_categories:
+                limits.CATEGORIES.check(column.values.nunique(), f"Column {name!r}")
+        except InputError as error:
+            column = type_column(sheet, name, options, Attribute(name, "nominal"))
+            problems += [] if role == "ignored" and name not in own_needed else [str(error)]
+        if role == "ignored" and name not in own_needed:
+            column = replace(column, ignored="you chose so")
+        elif role is None and like is None:
+            is_counter_place = place == 0 and len(sheet.columns) > 2
+            column = replace(column, ignored=reason_to_ignore(column, is_counter_place))
+        columns[name] = column
+    return Survey(own_target, options, columns, tuple(problems))
+
+
+def count_values(column: TypedColumn) -> tuple[int, int]:
+    """How many values are missing, and how many different ones there are."""
+    values = column.values
+    if column.attribute.has_categories and values.nunique() <= limits.CATEGORIES.most:
+        values = pd.Series(read_column(values, column.attribute)[1])
+    return int(np.sum(values.isna())), values.nunique()
