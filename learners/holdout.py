@@ -37,7 +37,7 @@ def hold_out_latest(moments: Floats, shares: Sequence[int]) -> list[Ints]:
     """The earliest rows go to the first part, as do undated ones. Rows of one moment share a part."""
     is_dated = ~np.isnan(moments)
     _, places, sizes = np.unique(moments[is_dated], return_inverse=True, return_counts=True)
-    middles = (np.cumsum(sizes) - sizes / 2) / max(sizes.sum(), 1)
+    middles = (np.cumsum(sizes) - sizes / 2) / max(len(places), 1)
     starts = np.searchsorted(middles, np.cumsum(shares)[:-1] / sum(shares))
     # However uneven the sizes, each part that has a share gets a moment of its own, if there are enough.
     n_wanted = np.count_nonzero(shares)

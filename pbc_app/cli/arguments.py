@@ -29,8 +29,8 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _add_data(parser: argparse.ArgumentParser, **file_options: Any) -> None:
-    formats = "a table: delimited text, a workbook, Parquet, ARFF or SQLite"
-    parser.add_argument("data", metavar="DATA", type=Path, **{"help": formats} | file_options)
+    file_options.setdefault("help", "a table: delimited text, a workbook, Parquet, ARFF or SQLite")
+    parser.add_argument("data", metavar="DATA", type=Path, **file_options)
     add_column_options(parser)
     add_reading_options(parser)
 

@@ -1,19 +1,15 @@
 """The options that say how a data file is read. They match the window's import preview."""
 
-import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from pbc_app.files.options import DATE_ORDERS, DECIMAL_MARKS, ImportOptions, Layout, split_list
+from pbc_app.files.options import DATE_ORDERS, DECIMAL_MARKS, ImportOptions, Layout, read_borders, split_list
 
 _SEPARATOR_NAMES = {"tab": "\t", r"\t": "\t", "space": " "}
 _ROLE_OPTIONS = {"numeric": "numeric", "nominal": "nominal", "date": "date", "ignore": "ignored"}
 
 
 def _separator(text: str) -> str:
-    separator = _SEPARATOR_NAMES.get(text, text)
-    if len(separator) != 1 or separator in '"\r\n':
-        raise ArgumentTypeError("give one character, 'tab' or 'space'")
-    return separator
+    return _SEPARATOR_NAMES.get(text, text)
 
 
 def _header_row(text: str) -> int:
@@ -26,13 +22,6 @@ def _n_bins(text: str) -> int:
     if not text.isdecimal() or int(text) < 2:
         raise ArgumentTypeError("give a number of classes, at least 2")
     return int(text)
-
-
-def _borders(text: str) -> tuple[float, ...]:
-    borders = tuple(sorted(set(map(float, split_list(text)))))
-    if not borders or not all(map(math.isfinite, borders)):
-        raise ArgumentTypeError("give numbers, such as 18.5,25,30")
-    return borders
 
 
 def _column_and_list(text: str) -> tuple[str, tuple[str, ...]]:
@@ -69,7 +58,7 @@ def add_column_options(parser: ArgumentParser) -> None:
         help="an ordered column and its levels",
     )
     add("--bins", metavar="N", type=_n_bins, help="cut a numeric target into N classes of equal size")
-    add("--bins-at", metavar="X,Y", type=_borders, help="cut a numeric target at these borders")
+    add("--bins-at", metavar="X,Y", default="", help="cut a numeric target at these borders")
 
 
 def chosen_options(arguments: Namespace) -> ImportOptions:
@@ -80,7 +69,7 @@ def chosen_options(arguments: Namespace) -> ImportOptions:
         arguments.date_order,
         tuple(arguments.missing),
         merge_labels=arguments.merge_labels,
-        bins=given.get("bins_at") or (),
+        bins=read_borders(given.get("bins_at", "")),
         n_bins=given.get("bins"),
     )
     for option, role in _ROLE_OPTIONS.items():

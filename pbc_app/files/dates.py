@@ -1,6 +1,7 @@
 """Reads dates in their usual spellings."""
 
 import re
+from datetime import datetime, timedelta
 
 import pandas as pd
 import pyarrow as pa
@@ -12,6 +13,12 @@ from pbc_app.files.readers.grid import Cells
 
 _FIRST_SHORT_YEAR = 1930
 """Two-digit years are read as spreadsheets read them."""
+
+_SERIAL_EPOCH = datetime(1899, 12, 30)
+_SERIAL = re.compile(r"[1-7]\d{4}([.,]\d+)?", re.ASCII)
+_COMPACT = re.compile(r"(19|20)\d{6}", re.ASCII)
+RECENT_SERIALS = (40_179, 49_310)
+"""The years 2010 to 2034 as a spreadsheet's day numbers."""
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = rf"(?P<name>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
@@ -46,6 +53,11 @@ def looks_like_date(text: str) -> bool:
 
 
 def _iso(text: str, order: DateOrder) -> str | None:
+    # These two pass for numbers, so they count only in a column that is known to hold dates.
+    if _SERIAL.fullmatch(text):
+        return f"{_SERIAL_EPOCH + timedelta(seconds=round(float(text.replace(',', '.')) * 86_400)):%Y-%m-%dT%H:%M:%SZ}"
+    if _COMPACT.fullmatch(text):
+        return f"{text[:4]}-{text[4:6]}-{text[6:]}T00:00Z"
     if (match := _match(text)) is None:
         return None
     parts = match.groupdict()

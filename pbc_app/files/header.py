@@ -47,7 +47,7 @@ class Outline:
             n_columns = len(self._valued) + len(self._worded)
             full = [place for place in wide[:_ENOUGH_ROWS] if _filled(self._rows[place]) >= n_columns]
             first = next((place for place in full[:1] if not self._recurring(place, self._worded)), wide[0])
-            return first, 2 * self._recurring(first, self._worded) <= len(self._worded)
+            return first, self._recurring(first, self._worded) <= 0.75 * len(self._worded)
         if above := [place for place in wide if place < first_data and self._has_names(self._rows[place])]:
             blank = max((p for p in range(above[-1]) if not any(self._rows[p])), default=-1)
             names = [place for place in above if place > blank]

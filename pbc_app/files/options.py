@@ -1,9 +1,11 @@
 """What the user may say about a data file. Whatever is None is worked out from the file."""
 
 import csv
+import math
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
+from learners.errors import InputError
 lazy from learners.table import Kind
 
 type Role = Kind | Literal["ignored"]
@@ -63,6 +65,16 @@ def split_list(text: str) -> tuple[str, ...]:
     """Items parted by commas. One that holds a comma stands in quotation marks."""
     items = next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
     return tuple(filter(None, map(str.strip, items)))
+
+
+def read_borders(text: str) -> tuple[float, ...]:
+    try:
+        borders = tuple(sorted(set(map(float, split_list(text)))))
+    except ValueError:
+        borders = (math.nan,)
+    if not all(map(math.isfinite, borders)):
+        raise InputError("The borders between classes must be numbers, such as 18.5, 25, 30.")
+    return borders
 
 
 def join_list(items: tuple[str, ...]) -> str:

@@ -178,7 +178,7 @@ def _repeats(columns: list[Cells], names: list[str], rows: Ints) -> Ints:
 
 
 def _check_widths(grid: Grid, rows: Ints, width: int) -> list[str]:
-    if len(overlong := rows[_filled_rows(grid.columns[width:])[rows]] if len(grid.columns) > width else ()):
+    if len(overlong := rows[_filled_rows(grid.columns[width:])[rows]] if len(grid.columns) > width else rows[:0]):
         raise InputError(
             f"Row {overlong[0] + 1} has more than the {count_text(width, 'field')} of the table's first row. "
             f"Put quotation marks around text that holds {grid.layout.separator!r}, or choose another --separator."

@@ -12,8 +12,8 @@ from learners.spelling import count_text
 from learners.table import Attribute
 from learners.tree import Tree
 from pbc_app.files import limits
-from pbc_app.files.cells import MISSING_AMONG_NUMBERS
 from pbc_app.files.columns import TypedColumn, type_column
+from pbc_app.files.dates import RECENT_SERIALS
 from pbc_app.files.matching import categories_of
 from pbc_app.files.options import ImportOptions
 from pbc_app.files.screening import reason_to_ignore
@@ -45,6 +45,9 @@ class Survey:
         notes += [f"Ignored {_listing(names)}: {reason}." for reason, names in ignored.items()]
         if doubtful := [column.attribute.name for column in self.used if _has_na_category(column)]:
             notes.append(f"NA counts as a category in {_listing(doubtful)}. If it means missing, say so (--missing).")
+        unstated = [c for name, c in self.columns.items() if not c.ignored and not self.options.column(name).role]
+        if serials := [column.attribute.name for column in unstated if _may_be_dates(column)]:
+            notes.append(f"The numbers in {_listing(serials)} may be a spreadsheet's dates. If so, say so (--date).")
         return tuple(notes)
 
 
@@ -54,8 +57,12 @@ def _listing(names: list[str]) -> str:
 
 
 def _has_na_category(column: TypedColumn) -> bool:
-    spellings = [marker for word in MISSING_AMONG_NUMBERS & {"na", "n/a"} for marker in (word, word.upper())]
-    return column.attribute.has_categories and bool(column.values.isin(spellings).any())
+    return column.attribute.has_categories and bool(column.values.isin(["NA", "N/A", "na", "n/a"]).any())
+
+
+def _may_be_dates(column: TypedColumn) -> bool:
+    head = column.values.iloc[:1000].dropna()
+    return column.attribute.kind == "numeric" and len(head) >= 10 and bool(head.between(*RECENT_SERIALS).all())
 
 
 def with_own_names(options: ImportOptions, sheet: Sheet) -> ImportOptions:

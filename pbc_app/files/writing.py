@@ -21,6 +21,8 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
             with path.open("wb") as stream:
                 yield stream
             return
+        if destination.exists() and not os.access(destination, os.W_OK):
+            raise PermissionError("the file is read-only")
         with draft.open("xb") as stream:
             if destination.exists():
                 shutil.copymode(destination, draft)

@@ -1,6 +1,6 @@
 """A table, parted once into training, validation and test rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -50,6 +50,9 @@ class Dataset:
 def load_dataset(source: Source, sheet: Sheet | None = None, tree: Tree | None = None) -> Dataset:
     """`sheet` is the file, if it has been read already. With `tree`, columns are read as that tree needs them."""
     sheet = sheet or read_sheet(source.path, source.options.layout)
+    # A sheet that is added later must not take this one's place.
+    layout = replace(source.options.layout, sheet=sheet.layout.sheet)
+    source = replace(source, options=replace(source.options, layout=layout))
     loaded = training_table(sheet, source.target, source.options, tree)
     with reading(sheet.path):
         rows, notes = _part_rows(source, sheet, loaded)

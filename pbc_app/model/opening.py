@@ -1,17 +1,54 @@
 """Makes a workspace that is ready to be drawn. This runs in the background."""
 
+from dataclasses import replace
+from pathlib import Path
+
 import numpy as np
 
 from learners.tree import Tree
+from pbc_app.files.autosave import Autosave
+from pbc_app.files.projects import Project
 from pbc_app.files.tables import Sheet
 from pbc_app.model.circle import Picture
-from pbc_app.model.dataset import Source, load_dataset
+from pbc_app.model.dataset import Dataset, Source, load_dataset
+from pbc_app.model.history import History, Step
+from pbc_app.model.keeping import Keeper
 from pbc_app.model.segments import NodeData
 from pbc_app.model.workspace import Workspace
 
 
 def open_workspace(source: Source, sheet: Sheet | None = None, tree: Tree | None = None) -> Workspace:
-    workspace = Workspace(load_dataset(source, sheet, tree), tree)
+    return _ready(load_dataset(source, sheet, tree), tree)
+
+
+def open_project(
+    project: Project, path: Path | None, was_moved: bool = False, autosave: Autosave | None = None
+) -> Keeper:
+    """`path` is the project's own file. If the data has changed, the tree is recounted and a note says so."""
+    source = project.source
+    dataset = load_dataset(source, tree=project.tree)
+    has_other_rows = project.training_sha256 not in ("", dataset.training.fingerprint)
+    notes = []
+    if has_other_rows or dataset.sha256 != project.sha256:
+        outcome = "The tree is recounted on it." if has_other_rows else "Its training rows are the same."
+        notes.append(f"{source.path.name} has changed since the project was saved. {outcome}")
+    if source.test_path and dataset.test_sha256 != project.test_sha256:
+        notes.append(f"The test file {source.test_path.name} has changed since the project was saved.")
+    workspace = _ready(replace(dataset, notes=(*notes, *dataset.notes)), project.tree)
+    if has_other_rows:
+        _start_from(workspace, workspace.counted_tree)
+    return Keeper(workspace, path, project.colours, bool(notes or was_moved or autosave), autosave)
+
+
+def _start_from(workspace: Workspace, tree: Tree) -> None:
+    workspace.history = History(Step(tree))
+    workspace.mark_saved()
+
+
+def _ready(dataset: Dataset, tree: Tree | None) -> Workspace:
+    workspace = Workspace(dataset, tree)
+    if tree is None and dataset.blank_tree is not None:
+        _start_from(workspace, dataset.blank_tree)
     # One small picture loads, or on a first start compiles, the kernels that the window's thread will call.
     table, whole = workspace.table, workspace.data.whole
     one_row = NodeData(whole, np.zeros(1, np.uint32)).segment(table.attributes[0].name)

@@ -38,14 +38,25 @@ def _titled(verb: str, step: Step | None) -> str:
 
 
 ACTIONS = (
-    Action("open", "&File", "Open table…", "Open a CSV file", "Ctrl+O",
-           lambda host: host.documents.choose_table(), None),
-    Action("rows", "&File", "Target and rows…", "Start again with another target, or hold out other rows", "",
-           lambda host: host.documents.change_target_and_rows()),
+    Action("open", "&File", "Open table…", "Open a CSV file, a workbook or another table", "Ctrl+O",
+           lambda host: host.documents.choose(), None),
+    Action("paste", "&File", "Paste table…", "Open cells that you have copied in a spreadsheet", "Ctrl+V",
+           lambda host: host.documents.paste(), None),
+    Action("project", "&File", "Open project…", "Go on with saved work", "Ctrl+Shift+O",
+           lambda host: host.documents.choose(projects=True), None),
+    Action("recent", "&File", "Open recent", "Open a table or project again", "", None, None),
+    Action("recover", "&File", "Recover unsaved work…", "Bring back what a crash interrupted", "",
+           lambda host: host.documents.recover(), None),
+    Action("save", "&File", "Save project", "Save the tree and the import settings, without any rows", "Ctrl+S",
+           lambda host: host.documents.saver.save()),
+    Action("save as", "&File", "Save project as…", "Save the project under another name", "Ctrl+Shift+S",
+           lambda host: host.documents.saver.save_as()),
+    Action("rows", "&File", "Target, columns and rows…", "Start again with other import settings", "",
+           lambda host: host.documents.change_settings()),
     Action("import", "&File", "Import tree…", "Open a tree file on this table", "Ctrl+I",
            lambda host: host.documents.import_tree()),
-    Action("export", "&File", "Export tree…", "Save the tree as JSON", "Ctrl+S; Ctrl+E",
-           lambda host: host.documents.export_tree()),
+    Action("export", "&File", "Export tree…", "Save the tree as JSON", "Ctrl+E",
+           lambda host: host.documents.saver.export_tree()),
     Action("quit", "&File", "Quit", "Close PBC", "Ctrl+Q", lambda host: host.close(), None),
     Action("undo", "&Edit", "Undo", "Take back the last edit", "Ctrl+Z",
            lambda host: host.bench.workspace.undo(), lambda space: space.history.to_undo,
@@ -74,4 +85,4 @@ ACTIONS = (
            lambda host: host.bench.show_page(host.bench.prune)),
 )  # fmt: skip
 
-TOOL_BAR = ("open", "import", "export", "undo", "redo")
+TOOL_BAR = ("open", "save", "rows", "import", "export", "undo", "redo")

@@ -3,12 +3,14 @@
 import gc
 import signal
 import sys
+from pathlib import Path
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QAction, QCloseEvent, QIcon, QKeySequence
+from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from pbc_app.files.resources import RESOURCES
+from pbc_app.files.user_state import recent_files
 from pbc_app.model.compiler import Compiler
 from pbc_app.model.dataset import Source
 from pbc_app.model.workspace import Change, Workspace
@@ -24,7 +26,7 @@ from pbc_app.ui.workbench import Workbench
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        configured(self, styleSheet=STYLE_SHEET, windowIcon=QIcon(str(RESOURCES / "icon.svg")))
+        configured(self, acceptDrops=True, styleSheet=STYLE_SHEET, windowIcon=QIcon(str(RESOURCES / "icon.svg")))
         self.setWindowTitle("PBC")
         self.compiler = Compiler()
         self.documents = Documents(self)
@@ -34,8 +36,10 @@ class MainWindow(QMainWindow):
         self.statusBar().addWidget(self._summary, 1)
         self.named_actions: dict[str, QAction] = {}
         self._class_menu = QMenu(self)
+        self._recent_menu = QMenu(self)
         self._add_actions()
-        start = StartPage(self.named_actions["open"])
+        start = StartPage(self.named_actions, recent_files())
+        start.recent_chosen.connect(self._open_file)
         start.example_chosen.connect(lambda path: self.documents.open(Source(path)))
         self.setCentralWidget(start)
         self._refresh_actions()
@@ -53,6 +57,8 @@ class MainWindow(QMainWindow):
             menus[record.menu].addAction(action)
         self.named_actions["assign"].setMenu(self._class_menu)
         self._class_menu.aboutToShow.connect(self._list_classes)
+        self.named_actions["recent"].setMenu(self._recent_menu)
+        self._recent_menu.aboutToShow.connect(self._list_recent_files)
         bar = self.addToolBar("Main")
         bar.setMovable(False)
         bar.toggleViewAction().setVisible(False)
@@ -79,11 +85,31 @@ class MainWindow(QMainWindow):
                 lambda _=False, label=label: workspace.assign_class(label)
             )
 
+    def _list_recent_files(self) -> None:
+        self._recent_menu.clear()
+        for path in recent_files():
+            action = self._recent_menu.addAction(f"{menu_text(path.name)}\t{menu_text(str(path.parent))}")
+            action.triggered.connect(lambda _=False, path=path: self._open_file(path))
+        if self._recent_menu.isEmpty():
+            self._recent_menu.addAction("No recent files").setEnabled(False)
+
+    def _open_file(self, path: Path) -> None:
+        self.documents.open(Source(path), ask=True)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(_dropped_file(event.mimeData()) is not None)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_file(event.mimeData()):
+            # A file manager would delete its file after a move, and waits for as long as a dialog is open.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            QTimer.singleShot(0, self, lambda: self._open_file(path))
+
     def _show_workspace(self, workspace: Workspace) -> None:
         self._stop_searches()
         workspace.subscribe(Change.TREE | Change.SELECTION | Change.DRAFT | Change.SAVED, self._refresh_actions)
         self.setCentralWidget(Workbench(workspace, self.compiler, self.named_actions, self.documents.export_rules))
-        self.setWindowTitle(f"{workspace.dataset.source.path.name}[*] – PBC")
         self._summary.setText(workspace.dataset.summary)
         self._refresh_actions()
 
@@ -94,17 +120,24 @@ class MainWindow(QMainWindow):
             action.setEnabled(record.enabled is None or (workspace is not None and bool(record.enabled(workspace))))
             if workspace is not None and record.retitle is not None:
                 action.setText(menu_text(record.retitle(workspace)))
-        self.setWindowModified(workspace is not None and workspace.is_unsaved)
+        if keeper := self.documents.keeper:
+            self.setWindowTitle(f"{(keeper.path or keeper.workspace.dataset.source.path).name}[*] – PBC")
+            self.setWindowModified(keeper.is_unsaved)
 
     def _stop_searches(self) -> None:
         if isinstance(self.centralWidget(), Workbench):
             self.bench.stop_searches()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self.documents.may_discard())
+        event.setAccepted(self.documents.close())
         if event.isAccepted():
             self._stop_searches()
             self.compiler.close()
+
+
+def _dropped_file(content: QMimeData) -> Path | None:
+    urls = content.urls()
+    return Path(urls[0].toLocalFile()) if len(urls) == 1 and urls[0].isLocalFile() else None
 
 
 def favour_the_window() -> None:
@@ -119,6 +152,5 @@ def run_window(application: QApplication, source: Source | None) -> None:
     signal.signal(signal.SIGINT, lambda *_: window.close())
     favour_the_window()
     window.show()
-    if source is not None:
-        window.documents.open(source)
+    QTimer.singleShot(0, window, lambda: window.documents.start(source))
     application.exec()

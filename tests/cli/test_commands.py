@@ -107,3 +107,43 @@ def test_without_a_display_the_window_says_what_to_do():
     )
     assert ran.returncode == 1 and len(ran.stderr.splitlines()) == 1
     assert "no display" in ran.stderr or "apt-get install" in ran.stderr
+
+
+def test_inspect_lists_each_column(pbc, tmp_path):
+    (tmp_path / "d.csv").write_text("site;dose;seen;y\nA;1,5;31.01.2024;a\nA;-999;01.02.2024;b\nA;2;;b\n")
+    facts = json.loads(pbc("inspect", "d.csv", "--json", "--missing", "-999,x"))
+    assert facts["rows"] == 3 and "Ignored column 'site'" in facts["notes"][0]
+    assert [list(column.values()) for column in facts["columns"]] == [
+        ["site", "nominal", 0, 1, True],
+        ["dose", "numeric", 1, 2, False],
+        ["seen", "date", 1, 2, False],
+        ["y", "nominal", 0, 2, False],
+    ]
+    assert "ordered" in pbc("inspect", "d.csv", "--ordered", "site=A,B")
+    assert "'place'" in pbc("inspect", "d.csv", "--ignore", "place", fails=True)
+
+
+def test_a_tree_carries_how_its_columns_and_target_were_read(pbc, tmp_path):
+    (tmp_path / "d.csv").write_text("x,code,y\n1,1,10\n2,2,11\n-999,1,90\n8,1,91\n9,1,92\n1,3,93\n")
+    options = "--missing", "-999", "--nominal", "code", "--bins-at", "50"
+    pbc("fit", "d.csv", "-o", "t.json", "--learner", "id3", *options)
+    assert json.loads(pbc("evaluate", "t.json", "d.csv", "--json"))["accuracy"] == 1
+    (tmp_path / "new.csv").write_text("CODE;X\n1.0;-999\n1;1,5\n")
+    rows = csv.DictReader(io.StringIO(pbc("predict", "t.json", "new.csv")))
+    assert [row["prediction"] for row in rows] == ["over 50", "up to 50"]
+
+
+def test_unseen_categories_and_classes_are_counted_and_respelled_classes_matched(pbc, tmp_path, capsys):
+    (tmp_path / "d.csv").write_text("job,y\ncook,low\nclerk,high\n")
+    (tmp_path / "new.csv").write_text("job,y\ncook,Low.\nclerk,high.\npilot,middle\n")
+    pbc("fit", "d.csv", "-o", "t.json", "--learner", "id3")
+    assert main(["evaluate", "t.json", "new.csv", "--json"]) == 0
+    printed = capsys.readouterr()
+    figures = json.loads(printed.out)
+    assert (figures["correct"], figures["unseen_value_rows"], figures["unseen_class_rows"]) == (2, 1, 1)
+    assert "1 row has a category that the tree does not know ('pilot')" in printed.err
+
+
+def test_a_project_serves_as_a_tree(pbc, request):
+    sample = request.config.rootpath / "tests/files/samples/version-1.pbc"
+    assert json.loads(pbc("evaluate", sample, sample.with_suffix(".csv"), "--json"))["accuracy"] == 1

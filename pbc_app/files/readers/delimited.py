@@ -48,6 +48,8 @@ def read_delimited(content: bytes, layout: Layout) -> Grid:
     del text
     stated = _SEPARATOR_LINE.match(content)
     separator = layout.separator or (stated[1].decode() if stated else _find_separator(content))
+    if len(separator) != 1 or separator in '"\r\n':
+        raise InputError(f"{separator!r} cannot be a separator. Give one character, 'tab' or 'space'.")
     head = list(itertools.islice(_rows(content, separator), _HEAD_ROWS + 1))
     widest = max(map(len, head), default=0)
     limits.check_shape(n_lines - 1, widest)
@@ -128,4 +130,4 @@ def _find_separator(content: bytes) -> str:
     if best:
         return next(separator for separator, score in scores.items() if score >= 0.9 * best)
     has_spaced_numbers = re.search(rb"\d +-?\d", head) and regularity(" ") == 1
-    return " " if has_spaced_numbers else ";" if b"," in head and b'"' not in head else ","
+    return " " if has_spaced_numbers else ";" if re.search(rb"\d,\d", head) and b'"' not in head else ","

@@ -18,7 +18,8 @@ def read_parquet(content: bytes) -> Grid:
         table = file.read()
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"This Parquet file is damaged ({error}).") from None
-    names, columns, declared, stored_numbers, notes = [], [], {}, set(), []
+    names: list[str] = []
+    columns, declared, stored_numbers, notes = [], {}, set(), []
     for name, column in zip(table.column_names, table.columns, strict=True):
         if name.startswith("__index_level_"):  # pandas' row labels
             continue

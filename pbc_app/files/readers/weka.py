@@ -27,8 +27,8 @@ def read_arff(content: bytes, layout: Layout) -> Grid:
     date_patterns: list[str | None] = []
 
     def simplified(line: re.Match[str]) -> str:
-        """The library knows no dates, and cuts the fractions off an integer attribute."""
-        name, kind, rest = line[1], line[2].lower(), line[3].strip()
+        """The library knows no dates and no comment after a type, and cuts the fractions off an integer attribute."""
+        name, kind, rest = line[1], line[2].lower(), re.sub(r"\s+%[^'\"}]*$", "", line[3]).strip()
         if kind == "relational":
             raise InputError(f"The attribute {name} is relational: it holds a table in each row. Flatten it first.")
         date_patterns.append(rest.strip("\"'") if kind == "date" else None)

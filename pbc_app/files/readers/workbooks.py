@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from typing import IO
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
@@ -24,7 +24,7 @@ def read_workbook(content: bytes, layout: Layout) -> Grid:
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in sheets)
         hidden = {sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible}
-        load = cache(book.get_sheet_by_name)
+        load = cache(partial(book.get_sheet_by_name, load_merged_cells=False))
         name, notes = choose_sheet(
             names, layout.sheet, lambda name: 0 if name in hidden else load(name).height * load(name).width, "sheet"
         )

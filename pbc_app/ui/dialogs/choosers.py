@@ -4,7 +4,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-TABLES = "Tables (*.csv *.tsv *.txt *.data *.gz);;All files (*)"
+_TABLE_SUFFIXES = "csv tsv tab txt data dat gz xlsx xlsm xlsb xls ods parquet pq arff sqlite sqlite3 db"
+
+TABLES = f"Tables ({' '.join(f'*.{suffix}' for suffix in _TABLE_SUFFIXES.split())});;All files (*)"
+PROJECTS = "PBC projects (*.pbc);;All files (*)"
+PASTED = "Tab-separated text (*.tsv)"
 JSON = "JSON (*.json);;All files (*)"
 
 
@@ -13,10 +17,10 @@ def choose_file(parent: QWidget, title: str, kinds: str) -> Path | None:
     return Path(name) if name else None
 
 
-def choose_json_destination(parent: QWidget, title: str, suggested: Path) -> Path | None:
-    dialog = QFileDialog(parent, title, filter=JSON)
+def choose_destination(parent: QWidget, title: str, kinds: str, suggested: Path) -> Path | None:
+    dialog = QFileDialog(parent, title, filter=kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix("json")
+    dialog.setDefaultSuffix(suggested.suffix)
     dialog.selectFile(str(suggested))
     chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     dialog.deleteLater()

@@ -1,4 +1,4 @@
-"""Errors, and the question about unsaved work."""
+"""Errors, and questions with a few answers."""
 
 import traceback
 
@@ -27,14 +27,12 @@ def show_error(parent: QWidget, error: BaseException) -> None:
     box.open()
 
 
-def ask_about_unsaved(parent: QWidget) -> QMessageBox.StandardButton:
-    """Save, Discard or Cancel."""
-    box = _box(parent, QMessageBox.Icon.Question, "The tree has changes that you have not exported.")
-    buttons = QMessageBox.StandardButton
-    box.setStandardButtons(buttons.Save | buttons.Discard | buttons.Cancel)
-    box.button(buttons.Save).setText("Export…")
-    box.button(buttons.Discard).setText("Discard changes")
-    box.setDefaultButton(buttons.Save)
-    answer = buttons(box.exec())
+def ask(parent: QWidget, question: str, *answers: str, otherwise: str = "Cancel") -> str | None:
+    """The answer that the user chose, or None. The last one gives something up, so it is never the default."""
+    box, roles = _box(parent, QMessageBox.Icon.Question, question), QMessageBox.ButtonRole
+    buttons = [box.addButton(answer, roles.AcceptRole) for answer in answers[:-1]]
+    buttons += [box.addButton(answers[-1], roles.DestructiveRole), box.addButton(otherwise, roles.RejectRole)]
+    box.setDefaultButton(buttons[0 if len(answers) > 1 else -1])
+    box.exec()
     box.deleteLater()
-    return answer
+    return next((answer for answer, b in zip(answers, buttons, strict=False) if b is box.clickedButton()), None)

@@ -1,67 +1,158 @@
-"""Shows a file's first rows, and asks for the target and the way to hold rows out."""
+"""The import preview: the grid as read, and every choice about how to read it."""
 
+import re
 from dataclasses import replace
 
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
 
-from learners.spelling import count_text
-from pbc_app.files.tables import Sheet
-from pbc_app.model.dataset import Source
-from pbc_app.ui.dialogs.choosers import TABLES, choose_file
-from pbc_app.ui.widgets.basics import column, configured, label
+from learners.errors import InputError
+from learners.spelling import count_text, number_text
+from pbc_app.files.sheets import Sheet
+from pbc_app.files.source import Source
+from pbc_app.files.survey import with_own_names
+from pbc_app.model.jobs import Job
+from pbc_app.model.preview import Preview, make_preview
+from pbc_app.ui.dialogs.column_list import ColumnList
+from pbc_app.ui.dialogs.file_form import FileForm
+from pbc_app.ui.dialogs.rows_form import RowsForm
+from pbc_app.ui.widgets.basics import Line, button, column, configured, label, panel, row
 from pbc_app.ui.widgets.text_table import TextTable
 
-_PREVIEW_ROWS = 50
-_ROW_SPLIT_TITLES = {
-    "60/20/20": "60% training, 20% validation, 20% test",
-    "thirds": "A third each for training, validation and test",
-    "none": "All rows for training",
-    "test file": "75% training, 25% validation, and a separate test file…",
-}
+_PREVIEW_ROWS = 100
+_COMMAND_OPTION = re.compile(r" \(--[^)]*\)|--(?=[a-z]{4})")
+
+
+def _for_the_window(message: str) -> str:
+    """Messages name the commands' options, which the controls here stand for."""
+    return _COMMAND_OPTION.sub("", message)
 
 
 class OpenDialog(QDialog):
-    def __init__(self, parent: QWidget, source: Source, sheet: Sheet, problem: str = "") -> None:
+    def __init__(self, parent: QWidget, source: Source, problem: str = "") -> None:
         super().__init__(parent)
         self.setWindowTitle("Open table")
-        self._source = source
-        self._test_path = source.test_path
-        preview = TextTable(n_text_columns=len(sheet.names))
-        preview.fill(sheet.names, sheet.cells.head(_PREVIEW_ROWS).to_numpy().tolist())
-        self.target = QComboBox()
-        self.target.addItems(sheet.names)
-        self.target.setCurrentText(source.target if source.target in sheet.names else sheet.names[-1])
-        self.row_split = QComboBox()
-        for name, title in _ROW_SPLIT_TITLES.items():
-            self.row_split.addItem(title, name)
-        self.row_split.setCurrentIndex(self.row_split.findData(source.row_split))
-        self.row_split.activated.connect(self._choose_test_file)
-        self._test_name = label(source.test_path.name if source.test_path else "", "hint")
-        self._seed = configured(
-            QSpinBox(), maximum=999_999, value=source.seed, toolTip="The same seed parts the rows in the same way"
-        )
-        form = QFormLayout()
-        form.addRow("&Target (the class to predict)", self.target)
-        form.addRow("&Rows", column(self.row_split, self._test_name, spacing=0))
-        form.addRow("&Seed", self._seed)
+        self._given, self._first_problem = replace(source, options=replace(source.options, n_bins=None)), problem
+        self._preview: Preview | None = None
+        self._job: Job[Preview] | None = None
+        self._is_stale = True
+        self._heading = Line("heading")
+        self.grid = TextTable()
+        self.file = FileForm(source.options, self._refresh)
+        self.rows = RowsForm(source, self._refresh)
+        self.columns = ColumnList(source.options.columns, self._refresh)
+        self.notes = configured(QPlainTextEdit(), readOnly=True, placeholderText="Nothing to remark.", maximumHeight=84)
+        self.merge = QCheckBox("Merge labels that differ only in case or a final full stop")
+        self.merge.setChecked(source.options.merge_labels)
+        self.merge.toggled.connect(self._refresh)
+        self.cut = button("", self._cut_target)
+        self.problem = label("", "warning", wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Open | QDialogButtonBox.StandardButton.Cancel)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        size = f"{source.path.name}: {count_text(len(sheet.cells), 'row')}, {count_text(len(sheet.names), 'column')}"
+        self.open_button = buttons.button(QDialogButtonBox.StandardButton.Open)
+        settings = panel(column(self.file, self.rows, None, spacing=18))
         self.setLayout(
-            column(label(size, "heading"), (preview, 1), form, label(problem, "warning", wrap=True), buttons, margin=12)
+            column(
+                self._heading,
+                (self.grid, 2),
+                (row((settings, 4), (self.columns, 5), spacing=18), 3),
+                self.notes,
+                self.problem,
+                row(self.merge, self.cut, None, buttons),
+                margin=12,
+            )
         )
-        self.resize(760, 520)
+        self.open_button.setDefault(True)
+        self.merge.hide()
+        self.cut.hide()
+        self.resize(parent.size().boundedTo(self.screen().availableSize()) * 0.9)
+        self._clock = QTimer(self, interval=20)
+        self._clock.timeout.connect(self._poll)
+        self.finished.connect(self._clock.stop)
+        self._refresh()
 
-    def _choose_test_file(self) -> None:
-        self._test_path = None
-        if self.row_split.currentData() == "test file":
-            self._test_path = choose_file(self, "Test file", TABLES)
-            if self._test_path is None:
-                self.row_split.setCurrentIndex(0)
-        self._test_name.setText(self._test_path.name if self._test_path else "")
+    @property
+    def sheet(self) -> Sheet | None:
+        return self._preview.sheet if self._preview else None
+
+    @property
+    def is_reading(self) -> bool:
+        return self._clock.isActive()
+
+    def _chosen(self) -> Source:
+        options = self.file.applied_to(self._given.options)
+        options = replace(options, columns=frozendict(self.columns.choices), merge_labels=self.merge.isChecked())
+        return self.rows.applied_to(replace(self._given, options=options))
 
     @property
     def source(self) -> Source:
-        chosen = replace(self._source, target=self.target.currentText(), seed=self._seed.value())
-        return replace(chosen, row_split=self.row_split.currentData(), test_path=self._test_path)
+        chosen = self._chosen()
+        return replace(chosen, options=with_own_names(chosen.options, self.sheet)) if self.sheet else chosen
+
+    def accept(self) -> None:
+        try:
+            self._chosen()
+        except InputError as error:
+            self.problem.setText(str(error))
+        else:
+            super().accept()
+
+    def _refresh(self) -> None:
+        self._is_stale = True
+        self.open_button.setEnabled(False)
+        self._heading.setText(f"{self._given.path.name}: reading…")
+        self._clock.start()
+
+    def _poll(self) -> None:
+        """One reading runs at a time, and its result is dropped if a choice has changed meanwhile."""
+        if self._job is not None and self._job.is_running:
+            return
+        if self._is_stale:
+            self._is_stale, self._job, earlier = False, None, self._preview
+            try:
+                source = self._chosen()
+            except InputError as error:
+                self._show_failure(error)
+            else:
+                self._job = Job.calling(lambda: make_preview(source, earlier))
+        elif self._job is not None and self._job.error is not None:
+            self._preview = None
+            self.grid.fill([], [])
+            self._show_failure(self._job.error)
+        elif self._job is not None:
+            self._show(self._job.take_results()[0])
+
+    def _show_failure(self, error: Exception) -> None:
+        self._clock.stop()
+        self._first_problem = ""
+        self._heading.setText(self._given.path.name)
+        self.problem.setText(_for_the_window(str(error)))
+        if not isinstance(error, InputError):
+            raise error
+
+    def _show(self, preview: Preview) -> None:
+        self._clock.stop()
+        self._preview, sheet, found = preview, preview.sheet, preview.found
+        size = f"{count_text(len(sheet), 'row')}, {count_text(len(sheet.names), 'column')}"
+        self._heading.setText(f"{sheet.path.name}: {size}")
+        cells = [[text or "" for text in cells[:_PREVIEW_ROWS].to_pylist()] for cells in sheet.columns.values()]
+        self.grid.cells.n_text_columns = len(cells) + 1
+        self.grid.fill(["Row", *sheet.names], list(zip(map(str, sheet.file_rows), *cells, strict=False)))
+        self.file.show_found(sheet)
+        if preview.source.target is None:
+            self.rows.show_bins(preview.source.options.bins)
+        self.rows.show_found(found)
+        self.columns.show_found(found)
+        self.notes.setPlainText("\n".join(map(_for_the_window, found.notes)))
+        self.merge.setVisible(found.can_merge or self.merge.isChecked())
+        self.cut.setText(f"Cut the target into classes at {', '.join(map(number_text, found.suggested_bins))}")
+        self.cut.setVisible(bool(found.suggested_bins))
+        self.problem.setText(_for_the_window(preview.problem or self._first_problem))
+        self._first_problem = ""
+        self.open_button.setEnabled(not preview.problem)
+
+    def _cut_target(self) -> None:
+        assert self._preview is not None
+        self.rows.show_bins(self._preview.found.suggested_bins)
+        self._refresh()
