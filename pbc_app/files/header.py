@@ -42,7 +42,7 @@ class Outline:
     def find_header(self) -> tuple[int, bool]:
         """The position of the table's first row, and whether that row holds the names."""
         wide = [place for place in self._places if self._is_wide(self._rows[place])] or self._places
-        first_data = next((place for place in wide if self._is_data(self._rows[place])), None)
+        first_data = next((place for place in wide if self.is_data(self._rows[place])), None)
         if first_data is None:
             n_columns = len(self._valued) + len(self._worded)
             full = [place for place in wide[:_ENOUGH_ROWS] if _filled(self._rows[place]) >= n_columns]
@@ -58,7 +58,7 @@ class Outline:
         is_remark = row[0].startswith(("# ", "```", "sep=")) and _filled(row) < self._usual
         return 2 * _filled(row) > self._usual and not is_remark
 
-    def _is_data(self, row: Row) -> bool:
+    def is_data(self, row: Row) -> bool:
         cells = [row[place] for place in self._valued]
         is_setting = row[0].endswith(":") or _filled(row) <= 2 < self._usual
         return sum(map(_is_value, cells)) > sum(map(_is_word, cells)) and not is_setting
@@ -79,8 +79,8 @@ class Outline:
         if len(names) > 2 and names == [str(number) for number in range(len(names))]:
             return True
         if len(self._places) >= _ENOUGH_ROWS and self._repeating:
-            return not self._recurring(position, self._repeating) and all(row[place] for place in self._repeating)
-        # Rare words would do as data, but a word on top of a column of numbers would not.
+            below = self._rows[position + 1 :]
+            return all(row[place] and all(other[place] != row[place] for other in below) for place in self._repeating)
         return len(set(names)) == len(names) and any(_is_word(row[place]) for place in self._valued)
 
     def is_units(self, position: int) -> bool:

@@ -18,6 +18,7 @@ class Limit:
 ROWS = Limit(10_000_000, "rows")
 COLUMNS = Limit(10_000, "columns")
 CELLS = Limit(200_000_000, "cells")
+LINE = Limit(10_000_000, "characters")
 WORKBOOK_CELLS = Limit(30_000_000, "cells in a sheet")
 UNPACKED_BYTES = Limit(2_000_000_000, "bytes unpacked")
 CLASSES = Limit(256, "classes")

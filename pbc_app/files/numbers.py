@@ -11,6 +11,7 @@ from pbc_app.files.options import DecimalMark
 from pbc_app.files.readers.grid import Cells
 
 _CURRENCY = "[$€£¥₹]"
+_SAMPLED_CELLS = 5000
 _EITHER_WAY = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 
 
@@ -70,6 +71,8 @@ def first_ambiguous(cells: Cells) -> int | None:
 
 def are_codes(cells: Cells) -> bool:
     """Whether some cell has digits that a number would lose: a leading zero, or more than a float holds."""
+    if pc.any(pc.match_substring(cells[:_SAMPLED_CELLS], ".")).as_py():
+        cells = cells[:_SAMPLED_CELLS]  # Measurements, unless they show otherwise early.
     lengths = pc.binary_length(cells)
     is_suspect = pc.or_(pc.and_(pc.starts_with(cells, "0"), pc.greater(lengths, 1)), pc.greater(lengths, 16))
     suspects = cells.filter(pc.and_(is_suspect, pc.ascii_is_decimal(cells)))

@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
@@ -59,6 +60,11 @@ class ImportOptions:
 
 
 AUTOMATIC = ImportOptions()
+
+
+def without_option_names(message: str) -> str:
+    """For the window, whose controls stand for the options that messages name."""
+    return re.sub(r" \(--[a-z][^)]*\)|(?<= )--(?=[a-z]{4})", "", message)
 
 
 def split_list(text: str) -> tuple[str, ...]:

@@ -36,7 +36,7 @@ def reason_to_ignore(column: TypedColumn, is_first: bool) -> str:
     if n_distinct > limits.CATEGORIES.most:
         return f"it is past the limit of {limits.CATEGORIES.most:,} categories"
     if n_present >= _FEWEST_ROWS and 2 * n_distinct > n_present:
-        return "most rows have a value of their own, as ids and free text do"
+        return "too many values, like an id or text"
     is_prose = n_distinct >= _FEWEST_ROWS and 10 * n_distinct > n_present and head.str.len().mean() > _LONG_TEXT
     return "it looks like free text" if is_prose else ""
 

@@ -145,6 +145,8 @@ def _under_header(grid: Grid, is_filled: Flags, header_row: int | None) -> tuple
         notes.append(f"Skipped {count_text(first, 'row')} above the table (--header-row).")
     if not has_names and header_row is None:
         notes.append("The first row looks like data, so the columns are numbered (--header-row).")
+    elif header_row is None and outline.is_data(head[first]):
+        notes.append(f"Row {start} is taken for the header, although it holds numbers (--header-row).")
     if has_names and outline.is_units(first + 1):
         notes.append(f"Left out row {start + 1}, which looks like units: {_quoted(head[first + 1])}.")
         start += 1
@@ -155,6 +157,11 @@ def _under_header(grid: Grid, is_filled: Flags, header_row: int | None) -> tuple
         first_left_out = filled[filled >= end][0] + 1
         notes.append(f"Left out totals or notes below the table, from row {first_left_out}: {_quoted(last_rows[-1])}.")
     rows = filled[(filled >= start) & (filled < end)]
+    if n_empty := len(rows) and int(rows[-1] - rows[0]) + 1 - len(rows):
+        if len(grid.columns) == 1:  # Here an empty row is how a missing value looks.
+            rows = np.arange(rows[0], rows[-1] + 1)
+        else:
+            notes.append(f"Left out {count_text(n_empty, 'empty row')}.")
     names = list(head[first]) if has_names else [""] * len(grid.columns)
     if has_names and len(repeats := _repeats(grid.columns, names, rows)):
         notes.append(f"Left out {count_text(len(repeats), 'repeat')} of the header, first in row {repeats[0] + 1}.")

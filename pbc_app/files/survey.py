@@ -1,5 +1,7 @@
 """Reads all of a sheet's columns, and says what was made of each."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -79,25 +81,27 @@ def survey(sheet: Sheet, target: str | None, options: ImportOptions, tree: Tree 
     options = with_own_names(options, sheet)
     attributes = {sheet.find(a.name): a for a in tree.attributes} if tree else {}
     known = categories_of(tree) if tree else {}
-    columns, problems = {}, []
-    for place, name in enumerate(sheet.names):
-        if name == own_target:
-            continue
-        like, role = attributes.get(name), options.column(name).role
+
+    def read(name: str) -> tuple[TypedColumn, str]:
+        like, role, problem = attributes.get(name), options.column(name).role, ""
         try:
             column = type_column(sheet, name, options, like, known[like.name] if like else ())
-            if role and role != "ignored" and column.attribute.has_categories:
+            if role and column.attribute.has_categories:
                 limits.CATEGORIES.check(column.values.nunique(), f"Column {name!r}")
         except InputError as error:
-            column = type_column(sheet, name, options, Attribute(name, "nominal"))
-            problems += [] if role == "ignored" and name not in own_needed else [str(error)]
+            column, problem = type_column(sheet, name, options, Attribute(name, "nominal")), str(error)
         if role == "ignored" and name not in own_needed:
-            column = replace(column, ignored="you chose so")
-        elif role is None and like is None:
-            is_counter_place = place == 0 and len(sheet.columns) > 2
+            return replace(column, ignored="you chose so"), ""
+        if role is None and like is None and not problem:
+            is_counter_place = name == next(iter(sheet.columns)) and len(sheet.columns) > 2
             column = replace(column, ignored=reason_to_ignore(column, is_counter_place))
-        columns[name] = column
-    return Survey(own_target, options, columns, tuple(problems))
+        return column, problem
+
+    names = [name for name in sheet.names if name != own_target]
+    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
+        results = list(pool.map(read, names))
+    columns = {name: column for name, (column, _) in zip(names, results, strict=True)}
+    return Survey(own_target, options, columns, tuple(problem for _, problem in results if problem))
 
 
 def count_values(column: TypedColumn) -> tuple[int, int]:

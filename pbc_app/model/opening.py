@@ -7,6 +7,7 @@ import numpy as np
 
 from learners.tree import Tree
 from pbc_app.files.autosave import Autosave
+from pbc_app.files.options import without_option_names
 from pbc_app.files.projects import Project
 from pbc_app.files.tables import Sheet
 from pbc_app.model.circle import Picture
@@ -46,7 +47,7 @@ def _start_from(workspace: Workspace, tree: Tree) -> None:
 
 
 def _ready(dataset: Dataset, tree: Tree | None) -> Workspace:
-    workspace = Workspace(dataset, tree)
+    workspace = Workspace(replace(dataset, notes=tuple(map(without_option_names, dataset.notes))), tree)
     if tree is None and dataset.blank_tree is not None:
         _start_from(workspace, dataset.blank_tree)
     # One small picture loads, or on a first start compiles, the kernels that the window's thread will call.

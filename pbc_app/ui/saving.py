@@ -79,7 +79,11 @@ class Saver(QObject):
     def may_discard(self) -> bool:
         if not self.keeper.is_unsaved:
             return True
-        answers = {"Save project": self.save, "Export tree…": self.export_tree, "Discard changes": lambda: True}
+        answers: dict[str, Callable[[], bool]] = {
+            "Save project": self.save,
+            "Export tree…": self.export_tree,
+            "Discard changes": lambda: True,
+        }
         answer = ask(self._window, "The tree has changes that you have not saved.", *answers)
         return answer is not None and answers[answer]()
 

@@ -53,6 +53,19 @@ def test_a_file_without_a_header_loses_no_row(text, saved):
     assert (sheet.names, len(sheet)) == (["column 1", "column 2", "column 3"], text.count("\n"))
 
 
+def test_a_first_row_that_comes_again_is_data(saved):
+    assert len(read_sheet(saved("1,p\n2,q\n3,r\n" * 5))) == 15
+
+
+def test_empty_rows_are_counted_but_in_a_lone_column_are_missing_values(saved):
+    assert read_sheet(saved("x,y\n1,a\n,\n2,b\n")).notes == ("Left out 1 empty row.",)
+    assert read_sheet(saved('x\n1\n""\n2\n')).cells["x"].tolist() == ["1", "", "2"]
+
+
+def test_an_accent_in_the_last_row_of_a_long_file_is_read(saved):
+    assert read_sheet(saved("x,y\n" + "1,plain\n" * 70_000 + "2,Zürich\n")).columns["y"][-1].as_py() == "Zürich"
+
+
 def test_names_may_be_numbers_or_repeat(saved):
     assert read_sheet(saved("2023,2024,class\n" + "1,2,a\n3,4,b\n" * 6)).names == ["2023", "2024", "class"]
     assert read_sheet(saved("0,1,2\n5,6,1\n7,8,0\n")).names == ["0", "1", "2"]

@@ -2,6 +2,7 @@
 
 import gzip
 import sqlite3
+import zipfile
 from contextlib import closing
 from datetime import date
 
@@ -115,11 +116,22 @@ def test_a_cell_in_the_far_corner_of_a_sheet_is_refused_before_memory_runs_out(t
         read_sheet(tmp_path / "t.xlsx")
 
 
+def test_so_is_one_that_an_opendocument_sheet_reaches_by_repeating_empty_cells(tmp_path):
+    gap = '<table:table-row table:number-rows-repeated="90000"><table:table-cell/></table:table-row>'
+    far = '<table:table-cell table:number-columns-repeated="900"/><table:table-cell office:value-type="float"/>'
+    with zipfile.ZipFile(tmp_path / "t.ods", "w") as book:
+        book.writestr("content.xml", f"<table:table>{gap}<table:table-row>{far}</table:table-row></table:table>")
+    with pytest.raises(InputError, match="90,001 rows by 901 columns"):
+        read_sheet(tmp_path / "t.ods")
+
+
 def test_tables_and_trees_past_a_limit_are_refused_by_naming_it(saved, load, monkeypatch):
     with pytest.raises(InputError, match="limit of 10,000,000 rows"):
         read_sheet(saved(gzip.compress(b"1\n" * 10_000_002, 1)))
     with pytest.raises(InputError, match="limit of 10,000 columns"):
         read_sheet(saved("a," * 10_001))
+    with pytest.raises(InputError, match="limit of 10,000,000 characters"):
+        read_sheet(saved("," * 10_000_001))
     with pytest.raises(InputError, match="limit of 256 classes"):
         load("x,y\n" + "".join(f"{n % 7},class {n}\n" for n in range(257)))
     with pytest.raises(InputError, match="limit of 1,000,000 nodes"):

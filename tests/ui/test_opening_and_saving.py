@@ -1,9 +1,9 @@
 import shutil
 
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication
 
 from pbc_app.files.examples import EXAMPLES
 from pbc_app.files.user_state import recent_files
@@ -43,7 +43,7 @@ def test_a_dropped_clean_file_needs_one_click_and_becomes_recent(user, tmp_path)
     content = QMimeData()
     content.setUrls([QUrl.fromLocalFile(path)])
     how = Qt.DropAction.CopyAction, content, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    QApplication.sendEvent(user.window, QDragEnterEvent(QPoint(9, 9), *how))
+    QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(9, 9), *how))
     QApplication.sendEvent(user.window, QDropEvent(QPointF(9, 9), *how))
     assert len(finish(user, preview(user))) == 90
     assert recent_files() == [path.resolve()]
@@ -94,8 +94,8 @@ def test_a_project_shows_its_tree_without_data_and_asks_where_that_went(user, tm
     user.window.documents.open(Source(tmp_path / "work.pbc"))
     dialog = shown(user, TreeDialog)
     assert "rows.csv" in dialog.notice.text()
-    QTimer.singleShot(0, lambda: user.naming("moved.csv")(shown(user, QFileDialog)))
-    user.press("Locate data", dialog)
+    with user.answering(user.pressing("Locate data"), user.naming("moved.csv")):
+        pass
     user.wait(lambda: user.workspace is not before)
     assert user.workspace.tree.root.label == 2 and user.workspace.is_held_out and user.window.isWindowModified()
 

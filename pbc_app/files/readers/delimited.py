@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import chardet
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
@@ -20,32 +21,41 @@ from pbc_app.files.readers.grid import TEXT, Cells, Grid
 # Of two that fit equally well the earlier wins, because commas also stand inside numbers.
 _SEPARATORS = "\t;|,"
 _HEAD_ROWS = 200
+_HEAD_BYTES = 500_000
 _SEPARATOR_LINE = re.compile(rb'"?sep=(.)"?[\r\n]')
 
-csv.field_size_limit(10_000_000)
+csv.field_size_limit(limits.LINE.most)
 
 
-def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
-    """The text and the name of its encoding."""
-    era = chardet.EncodingEra.MODERN_WEB
-    encoding = encoding or chardet.detect(content, max_bytes=len(content) + 1, encoding_era=era)["encoding"]
+def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text in UTF-8, and the name of its own encoding."""
+    # The only accented letter may be in the last row. Where there is none, the start says it all.
+    reach = _HEAD_BYTES if content.isascii() else len(content) + 1
+    encoding = (
+        encoding or chardet.detect(content, max_bytes=reach, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
+    )
     if encoding is None:
         raise InputError("This is not a table in a format that PBC reads. If it is text, name its --encoding.")
+    if encoding == "ascii" and content.isascii():
+        return content, encoding
     try:
-        return content.decode(encoding).removeprefix("\ufeff"), encoding
+        return content.decode(encoding).removeprefix("\ufeff").encode(), encoding
     except LookupError:
         raise InputError(f"There is no encoding {encoding!r}.") from None
     except UnicodeError as error:
         raise InputError(f"This is not {encoding} text ({error}). Choose another --encoding.") from None
 
 
+def _count(content: bytes, character: str) -> int:
+    """Several times faster than `bytes.count`."""
+    codes, step = np.frombuffer(content, np.uint8), 1 << 18
+    return sum(int(np.count_nonzero(codes[at : at + step] == ord(character))) for at in range(0, len(codes), step))
+
+
 def read_delimited(content: bytes, layout: Layout) -> Grid:
-    n_lines = content.count(b"\n") or content.count(b"\r")
+    content, encoding = as_utf8(content, layout.encoding)
+    n_lines = _count(content, "\n") or _count(content, "\r")
     limits.ROWS.check(n_lines - 1)
-    text, encoding = decode(content, layout.encoding)
-    if encoding != "ascii":
-        content = text.encode()
-    del text
     stated = _SEPARATOR_LINE.match(content)
     separator = layout.separator or (stated[1].decode() if stated else _find_separator(content))
     if len(separator) != 1 or separator in '"\r\n':
@@ -59,15 +69,21 @@ def read_delimited(content: bytes, layout: Layout) -> Grid:
         rest += [pa.chunked_array([pa.nulls(len(rest[0]), TEXT)])] * (widest - len(rest))
         columns = [pa.chunked_array([a, *b.chunks]) for a, b in zip(_columns(head, widest), rest, strict=True)]
         return Grid(columns, layout=found, widths=list(map(len, head)))
-    rows = list(_rows(content, separator, is_strict=content.count(b'"') % 2 == 1))
+    rows = list(_rows(content, separator, is_strict=_count(content, '"') % 2 == 1))
     widths = list(map(len, rows))
     limits.check_shape(len(rows) - 1, max(widths, default=0))
     return Grid(_columns(rows, max(widths, default=0)), layout=found, widths=widths)
 
 
+def _lines(content: bytes) -> Iterator[str]:
+    stream = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
+    while line := stream.readline(limits.LINE.most + 1):
+        limits.LINE.check(len(line), "A line")
+        yield line
+
+
 def _rows(content: bytes, separator: str, is_strict: bool = False) -> Iterator[list[str]]:
-    lines = io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
-    source = map(str.strip, lines) if separator == " " else lines
+    source = map(str.strip, _lines(content)) if separator == " " else _lines(content)
     number = 0
     try:
         for row in csv.reader(source, delimiter=separator, skipinitialspace=True, strict=is_strict):
@@ -85,10 +101,10 @@ def _columns(rows: list[list[str]], width: int) -> list[Cells]:
 
 def _regular_rest(content: bytes, separator: str, width: int) -> list[Cells]:
     """The rows below the head, read many times faster, or nothing if they need the tolerant parser."""
-    has_quotes = b'"' in content
+    has_quotes = content.rfind(b'"') > content.find(b"\n")
     if not width or separator == " " or not separator.isascii():
         return []
-    if has_quotes and (content.count(b'"') % 2 or f'{separator} "'.encode() in content):
+    if has_quotes and (_count(content, '"') % 2 or f'{separator} "'.encode() in content):
         return []
     names = list(map(str, range(width)))
     try:
@@ -111,7 +127,7 @@ def _usual_width(rows: list[list[str]]) -> int:
 
 
 def _find_separator(content: bytes) -> str:
-    head = content[: content.find(b"\n", 500_000) + 1 or None]
+    head = content[: content.find(b"\n", _HEAD_BYTES) + 1 or None]
 
     def regularity(separator: str) -> float:
         rows = [row for row in itertools.islice(_rows(head, separator), _HEAD_ROWS) if any(row)]

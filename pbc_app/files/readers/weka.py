@@ -9,7 +9,7 @@ import pyarrow as pa
 from learners.errors import InputError
 from pbc_app.files import limits
 from pbc_app.files.options import ColumnChoice, Layout
-from pbc_app.files.readers.delimited import decode
+from pbc_app.files.readers.delimited import as_utf8
 from pbc_app.files.readers.grid import TEXT, Cells, Grid, cell_text, text_columns
 
 _ATTRIBUTE = re.compile(
@@ -23,7 +23,7 @@ _JAVA_FIELDS = {
 
 
 def read_arff(content: bytes, layout: Layout) -> Grid:
-    text, encoding = decode(content, layout.encoding)
+    content, encoding = as_utf8(content, layout.encoding)
     date_patterns: list[str | None] = []
 
     def simplified(line: re.Match[str]) -> str:
@@ -34,7 +34,7 @@ def read_arff(content: bytes, layout: Layout) -> Grid:
         date_patterns.append(rest.strip("\"'") if kind == "date" else None)
         return f"@attribute {name} {'string' if kind in ('date', 'string') else 'real' if kind else rest}"
 
-    text = _ATTRIBUTE.sub(simplified, text.replace("\r\n", "\n"))
+    text = _ATTRIBUTE.sub(simplified, content.decode().replace("\r\n", "\n"))
     limits.check_shape(text.count("\n") - len(date_patterns), len(date_patterns))
     try:
         relation = arff.loads(text)

@@ -1,6 +1,5 @@
 """The import preview: the grid as read, and every choice about how to read it."""
 
-import re
 from dataclasses import replace
 
 from PySide6.QtCore import QTimer
@@ -8,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QPlainTextEd
 
 from learners.errors import InputError
 from learners.spelling import count_text, number_text
+from pbc_app.files.options import without_option_names
 from pbc_app.files.sheets import Sheet
 from pbc_app.files.source import Source
 from pbc_app.files.survey import with_own_names
@@ -20,12 +20,6 @@ from pbc_app.ui.widgets.basics import Line, button, column, configured, label, p
 from pbc_app.ui.widgets.text_table import TextTable
 
 _PREVIEW_ROWS = 100
-_COMMAND_OPTION = re.compile(r" \(--[^)]*\)|--(?=[a-z]{4})")
-
-
-def _for_the_window(message: str) -> str:
-    """Messages name the commands' options, which the controls here stand for."""
-    return _COMMAND_OPTION.sub("", message)
 
 
 class OpenDialog(QDialog):
@@ -41,7 +35,7 @@ class OpenDialog(QDialog):
         self.file = FileForm(source.options, self._refresh)
         self.rows = RowsForm(source, self._refresh)
         self.columns = ColumnList(source.options.columns, self._refresh)
-        self.notes = configured(QPlainTextEdit(), readOnly=True, placeholderText="Nothing to remark.", maximumHeight=84)
+        self.notes = configured(QPlainTextEdit(), readOnly=True, placeholderText="Nothing to remark.", maximumHeight=70)
         self.merge = QCheckBox("Merge labels that differ only in case or a final full stop")
         self.merge.setChecked(source.options.merge_labels)
         self.merge.toggled.connect(self._refresh)
@@ -51,11 +45,11 @@ class OpenDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.open_button = buttons.button(QDialogButtonBox.StandardButton.Open)
-        settings = panel(column(self.file, self.rows, None, spacing=18))
+        settings = panel(column(self.rows, self.file, None, spacing=5))
         self.setLayout(
             column(
                 self._heading,
-                (self.grid, 2),
+                (self.grid, 3),
                 (row((settings, 4), (self.columns, 5), spacing=18), 3),
                 self.notes,
                 self.problem,
@@ -127,7 +121,7 @@ class OpenDialog(QDialog):
         self._clock.stop()
         self._first_problem = ""
         self._heading.setText(self._given.path.name)
-        self.problem.setText(_for_the_window(str(error)))
+        self.problem.setText(without_option_names(str(error)))
         if not isinstance(error, InputError):
             raise error
 
@@ -144,11 +138,11 @@ class OpenDialog(QDialog):
             self.rows.show_bins(preview.source.options.bins)
         self.rows.show_found(found)
         self.columns.show_found(found)
-        self.notes.setPlainText("\n".join(map(_for_the_window, found.notes)))
+        self.notes.setPlainText("\n".join(map(without_option_names, found.notes)))
         self.merge.setVisible(found.can_merge or self.merge.isChecked())
         self.cut.setText(f"Cut the target into classes at {', '.join(map(number_text, found.suggested_bins))}")
         self.cut.setVisible(bool(found.suggested_bins))
-        self.problem.setText(_for_the_window(preview.problem or self._first_problem))
+        self.problem.setText(without_option_names(preview.problem or self._first_problem))
         self._first_problem = ""
         self.open_button.setEnabled(not preview.problem)
 
