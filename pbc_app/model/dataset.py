@@ -27,7 +27,7 @@ FEWEST_ROWS_TO_HOLD_OUT = 100
 class Dataset:
     """`row_numbers` gives each training row's place among the file's data rows.
 
-    `blank_tree` is the tree to start from. `sha256` and `test_sha256` are those of the files as they were read.
+    `header` is a bare tree with the target's bins and aliases. The hashes are those of the files as they were read.
     """
 
     source: Source
@@ -36,7 +36,7 @@ class Dataset:
     validation: Table | None
     test: Table | None
     notes: tuple[str, ...]
-    blank_tree: Tree | None = None
+    header: Tree | None = None
     sha256: str = ""
     test_sha256: str = ""
 
@@ -58,15 +58,15 @@ def load_dataset(source: Source, sheet: Sheet | None = None, tree: Tree | None =
         rows, notes = _part_rows(source, sheet, loaded)
     training = loaded.table.take(rows[0])
     validation, test = (loaded.table.take(part) if len(part) else None for part in rows[1:])
-    blank_tree, test_sha256 = with_target_of(Tree.start(training), loaded.header), ""
+    header, test_sha256 = with_target_of(Tree.start(training), loaded.header), ""
     if source.test_path is not None:
         is_headless = sheet.layout.header_row == 0
         test_sheet = read_sheet(source.test_path, Layout(header_row=0 if is_headless else None))
-        separate = labelled_table(test_sheet, blank_tree, source.options, every_attribute=True)
+        separate = labelled_table(test_sheet, header, source.options, every_attribute=True)
         test, test_sha256 = separate.table, test_sheet.sha256
         notes += [f"Test file: {note}" for note in separate.notes]
     row_numbers, all_notes = loaded.row_numbers[rows[0]], (*loaded.notes, *notes)
-    return Dataset(source, training, row_numbers, validation, test, all_notes, blank_tree, sheet.sha256, test_sha256)
+    return Dataset(source, training, row_numbers, validation, test, all_notes, header, sheet.sha256, test_sha256)
 
 
 def _part_rows(source: Source, sheet: Sheet, loaded: Loaded) -> tuple[list[Ints], list[str]]:

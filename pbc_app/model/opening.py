@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from learners.tree import Tree
+from pbc_app.files.adoption import with_target_of
 from pbc_app.files.autosave import Autosave
 from pbc_app.files.options import without_option_names
 from pbc_app.files.projects import Project
@@ -48,8 +49,8 @@ def _start_from(workspace: Workspace, tree: Tree) -> None:
 
 def _ready(dataset: Dataset, tree: Tree | None) -> Workspace:
     workspace = Workspace(replace(dataset, notes=tuple(map(without_option_names, dataset.notes))), tree)
-    if tree is None and dataset.blank_tree is not None:
-        _start_from(workspace, dataset.blank_tree)
+    if tree is None and dataset.header is not None:
+        _start_from(workspace, with_target_of(workspace.tree, dataset.header))
     # One small picture loads, or on a first start compiles, the kernels that the window's thread will call.
     table, whole = workspace.table, workspace.data.whole
     one_row = NodeData(whole, np.zeros(1, np.uint32)).segment(table.attributes[0].name)
