@@ -1,10 +1,13 @@
 """Milliseconds from a click in the real window until it has been redrawn, idle and while IIDT runs."""
 
 import argparse
+import os
+import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
@@ -15,9 +18,8 @@ from learners.catalogue import settings_for
 from learners.fitting import fit
 from learners.tree import Split
 from pbc_app.files.examples import EXAMPLES
-from pbc_app.model.dataset import Dataset, Source
+from pbc_app.model.dataset import Source
 from pbc_app.model.draft import Draft
-from pbc_app.model.workspace import Workspace
 from pbc_app.ui.launch import start_qt
 from pbc_app.ui.main_window import MainWindow, favour_the_window
 
@@ -69,6 +71,8 @@ def figures(title: str, times: Iterator[tuple[float, float]]) -> list[str]:
 
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
+    state = tempfile.TemporaryDirectory()
+    os.environ["PBC_STATE_DIR"] = state.name
     start_qt()
     window = MainWindow()
     favour_the_window()
@@ -92,17 +96,19 @@ def main() -> None:
         raise AssertionError("IIDT ended before the measurement did")
     stopping = redrawn(lambda: click(improve.stop_button))
 
-    table = concepts.xor(10, 10, 9000)
-    tree = fit(table, settings_for("id3"))
-    large = Workspace(Dataset(Source(Path("xor-10")), table, table.all_rows(), table, None, ()), tree)
-    window.documents.workspace = large
-    window.documents.opened.emit(large)
-    large.toggle_lock()
+    table, folder = concepts.xor(10, 10, 15_000), Path(state.name)
+    columns = {attribute.name: values for attribute, values in zip(table.attributes, table.values, strict=True)}
+    pd.DataFrame(columns | {"class": table.labels}).to_csv(folder / "xor.csv", index=False)
+    window.documents.keeper.save(folder / "shuttle.pbc")
+    window.documents.open(Source(folder / "xor.csv"))
+    wait(lambda: window.bench.workspace is not workspace)
+    tree = fit(window.bench.workspace.table, settings_for("id3"))
+    window.bench.workspace.accept("grow", (), tree.root, validation_used=False)
     deep = next(path for path, node in tree.root.walk() if len(path) == 8)
     rows.append(figures(f"A tree of {tree.root.n_leaves:,} leaves", select_and_split(window, deep, [(), (0,), (1, 0)])))
     print_table(["Median / worst of 30, ms", "Select a node", "Apply a split"], rows)
     print(f"Stop answered in {stopping:.0f} ms.")
-    large.mark_saved()
+    window.documents.keeper.save(folder / "xor.pbc")
     window.close()
 
 

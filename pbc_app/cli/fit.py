@@ -2,6 +2,8 @@
 
 from argparse import Namespace
 
+import numpy as np
+
 from learners import fitting
 from learners.errors import InputError
 from learners.models import apply, size_of
@@ -25,12 +27,16 @@ def fit(arguments: Namespace) -> None:
     options = chosen_options(arguments)
     loaded = training_table(read_sheet(arguments.data, options.layout), arguments.target, options, start)
     tell(loaded.notes)
-    if not is_warm() and settings.learner not in ("id3", "sid3", "rtg", "id3-k"):
-        tell(["Compiling the learners. This takes about half a minute, once."])
+    if not is_warm(settings):
+        tell(["Compiling the learner. This takes up to half a minute, once."])
     table = loaded.table
     model = fitting.fit(table, settings, start and adopt(start, table))
     save_model(arguments.output, with_target_of(model, loaded.header))
     leaves, nodes = size_of(model)
     size = count_text(leaves, "rule") if settings.pruning == "rules" else size_text(leaves, nodes)
-    right = percent_text(int((apply(model, table).labels == table.labels).sum()), len(table))
+    predicted = apply(model, table).labels
+    right = percent_text(int((predicted == table.labels).sum()), len(table))
     tell([f"Wrote {arguments.output}: {size}, {right} right on the {len(table):,} rows given."])
+    if ignored := [repr(table.classes[label]) for label in np.setdiff1d(table.labels, predicted)]:
+        advice = "" if settings.class_weight else " If that matters, try --class-weight balanced."
+        tell([f"It never predicts {', '.join(ignored)}.{advice}"])

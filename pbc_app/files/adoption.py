@@ -44,6 +44,6 @@ def adopt(tree: Tree, table: Table) -> Tree:
         tuple(float(i != j) if a is None or p is None else tree.costs[a][p] for j, p in enumerate(places))
         for i, a in enumerate(places)
     )
-    return replace(
-        tree, root=tree.root.rebuilt(reordered), classes=table.classes, attributes=table.attributes, costs=costs
-    )
+    weights = tree.class_weights and tuple(1.0 if place is None else tree.class_weights[place] for place in places)
+    adopted = replace(tree, root=tree.root.rebuilt(reordered), classes=table.classes, attributes=table.attributes)
+    return replace(adopted, costs=costs, class_weights=weights)

@@ -13,7 +13,6 @@ from pbc_app.files.projects import Project
 from pbc_app.files.tables import Sheet
 from pbc_app.model.circle import Picture
 from pbc_app.model.dataset import Dataset, Source, load_dataset
-from pbc_app.model.history import History, Step
 from pbc_app.model.keeping import Keeper
 from pbc_app.model.segments import NodeData
 from pbc_app.model.workspace import Workspace
@@ -38,19 +37,14 @@ def open_project(
         notes.append(f"The test file {source.test_path.name} has changed since the project was saved.")
     workspace = _ready(replace(dataset, notes=(*notes, *dataset.notes)), project.tree)
     if has_other_rows:
-        _start_from(workspace, workspace.counted_tree)
+        workspace.start_from(workspace.counted_tree)
     return Keeper(workspace, path, project.colours, bool(notes or was_moved or autosave), autosave)
-
-
-def _start_from(workspace: Workspace, tree: Tree) -> None:
-    workspace.history = History(Step(tree))
-    workspace.mark_saved()
 
 
 def _ready(dataset: Dataset, tree: Tree | None) -> Workspace:
     workspace = Workspace(replace(dataset, notes=tuple(map(without_option_names, dataset.notes))), tree)
     if tree is None and dataset.header is not None:
-        _start_from(workspace, with_target_of(workspace.tree, dataset.header))
+        workspace.start_from(with_target_of(workspace.tree, dataset.header))
     # One small picture loads, or on a first start compiles, the kernels that the window's thread will call.
     table, whole = workspace.table, workspace.data.whole
     one_row = NodeData(whole, np.zeros(1, np.uint32)).segment(table.attributes[0].name)

@@ -67,6 +67,10 @@ class Workspace:
         self.segments: list[Segment] = []
         self._show(())
 
+    def start_from(self, tree: Tree) -> None:
+        """Before any edit: replaces the first tree by one with the same splits, counted on the training rows."""
+        self.history, self._saved = History(Step(tree)), tree
+
     def subscribe(self, changes: Change, listener: Callable[[], None]) -> None:
         self._listeners.append((changes, listener))
 

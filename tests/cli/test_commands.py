@@ -147,3 +147,10 @@ def test_unseen_categories_and_classes_are_counted_and_respelled_classes_matched
 def test_a_project_serves_as_a_tree(pbc, request):
     sample = request.config.rootpath / "tests/files/samples/version-1.pbc"
     assert json.loads(pbc("evaluate", sample, sample.with_suffix(".csv"), "--json"))["accuracy"] == 1
+
+
+def test_fit_says_when_a_class_is_never_predicted_and_balancing_mends_it(capsys, tmp_path):
+    (tmp_path / "d.csv").write_text("x,y\n" + "0,paid\n" * 450 + "1,paid\n" * 40 + "1,default\n" * 10)
+    for options, is_told in (([], True), (["--class-weight", "balanced"], False)):
+        assert main(["fit", str(tmp_path / "d.csv"), "-o", str(tmp_path / "t.json"), "--steps", "1", *options]) == 0
+        assert ("never predicts 'default'" in capsys.readouterr().err) == is_told
