@@ -12,7 +12,7 @@ from learners.kernels.local_search import Effort
 from learners.kernels.structures import UNLIMITED
 
 _STEP = 1.5
-_MOST_GIVEN_UP = 0.01
+_MOST_GIVEN_UP = 0.005
 """For a smaller tree, give up one standard error of held-out accuracy, but never more than this."""
 _HEAT = 0.1
 _SMALL_TABLE, _LARGE_TABLE = 1000, 20_000

@@ -12,7 +12,7 @@ from learners.counting import recount
 from learners.decoding import decode
 from learners.kernels.local_search import roomy_growth
 from learners.kernels.reworking import Goal
-from learners.kernels.structures import Growth, Limits
+from learners.kernels.structures import BY_CUT, BY_TWO_GROUPS, MOST_EXHAUSTIVE_CATEGORIES, Growth, Limits
 from learners.routing import Router, branches
 from learners.task import Task
 from learners.tree import Node, Split, as_leaf
@@ -20,6 +20,7 @@ from learners.tree import Node, Split, as_leaf
 MOST_ROWS = 100_000
 """A larger table is searched on a sample of this many rows. Counts and final cuts still come from all."""
 MOST_CODES = 256
+_PRIOR_ROWS = 20
 
 
 class Problem:
@@ -53,6 +54,22 @@ class Problem:
         self.fixed_size = sum(
             inner_size if n.children else int(n.n_rows > 0 or inner_size) for n in nodes if n.protected
         )
+
+    def line_up_categories(self) -> None:
+        """With two classes, puts many categories in one fixed order by class share, and allows only cuts in it.
+
+        A free choice of groups at every node fits noise faster than a leaf cost can hold back.
+        """
+        data = self.data
+        if data.n_classes != 2:
+            return
+        prior = data.labels.mean()
+        for index, attribute in enumerate(data.attributes):
+            if attribute["form"] == BY_TWO_GROUPS and attribute["n_codes"] > MOST_EXHAUSTIVE_CATEGORIES:
+                codes = data.codes[:, index] - data.first_codes[index]
+                shares = (np.bincount(codes, data.labels) + _PRIOR_ROWS * prior) / (np.bincount(codes) + _PRIOR_ROWS)
+                data.codes[:, index] = np.argsort(np.argsort(shares))[codes] + data.first_codes[index]
+                attribute["form"], attribute["missing_code"] = BY_CUT, -1
 
     def below(self, split: Split) -> Self:
         """For a problem without locks: the same rows under a locked `split`."""

@@ -53,6 +53,7 @@ class _Search:
         self._task, self._settings, self._crew = task, settings, crew
         self._frontier = Frontier(task, settings)
         self._is_limited = settings.max_leaves is not None or settings.max_nodes is not None
+        self._chooses_size = settings.leaf_cost is None and not self._is_limited
         self._leaf_cost = float(settings.leaf_cost or 0)
 
     def run(self) -> Anytime[Offer]:
@@ -71,13 +72,13 @@ class _Search:
         judging_cost = self._leaf_cost if self._is_limited else cost
         starts = [team.walker([node for _, node in team.problem.free], team.rows)]
         first = team.cheapest(starts, cost).aim_at(cost)
-        yield from team.advance([first], Effort(team.work, 0.0, judging_cost, size, from_leaves=True))
+        yield from team.advance([first], Effort(team.work // 4, 0.0, judging_cost, size, from_leaves=True))
         yield from self._record(team, first, exactly=False)
         yield frontier.offer(judging_cost)
 
         yield from team.find_needed_attributes()
         starts += [first, *(yield from team.parity_walkers(team.rows))]
-        if settings.leaf_cost is None and not self._is_limited:
+        if self._chooses_size:
             starts.append((yield from self._choose_leaf_cost(team, starts, cost)))
             cost = self._leaf_cost
             yield frontier.offer(cost)
@@ -87,7 +88,7 @@ class _Search:
         """The leaf cost that steers the search until a better one is known."""
         if self._is_limited:
             return max(bare_loss / (4 * self._most_size(team)), self._leaf_cost, team.least_leaf_cost)
-        if self._settings.leaf_cost is None:
+        if self._chooses_size:
             return max(bare_loss / _FIRST_TREE_SHARE, team.least_leaf_cost)
         return max(self._leaf_cost, _LEAST_COST)
 
@@ -111,6 +112,8 @@ class _Search:
         problem = Problem(
             replace(self._task, start=start), settings.limits, int(settings.max_nodes is not None), settings.seed
         )
+        if self._chooses_size:
+            problem.line_up_categories()
         return Team(problem, settings, self._crew)
 
     def _most_size(self, team: Team) -> int:

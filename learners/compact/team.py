@@ -22,7 +22,7 @@ from learners.tree import Node, as_leaf
 
 _USUAL_WORK = 4_000_000
 """Cells for one walker in one step: some hundredths of a second."""
-_PASSES = 3000
+_PASSES = 1000
 """A tiny table is done with after this many passes over its cells."""
 _MOST_PARITY_NODES = 10_000
 

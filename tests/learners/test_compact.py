@@ -122,3 +122,9 @@ def test_suggestions_rank_the_relevant_attributes_of_xor_first():
     assert {(one.split.attribute, one.leaves, one.errors) for one in ranking[:4]} == {
         (f"a{n}", 16, 0) for n in (1, 2, 3, 4)
     }
+
+
+def test_many_categories_with_gaps_fall_into_two_groups_by_default():
+    codes = np.random.default_rng(0).integers(12, size=600)
+    root = compact(table_from(town=[f"t{code}" if code else None for code in codes], y=codes % 3 == 0))
+    assert (root.n_leaves, root.errors) == (2, 0)
