@@ -8,6 +8,8 @@ from learners.arrays import Floats, Ints
 from learners.kernels.jit import kernel
 
 NO_SEGMENT = -1
+_NUDGE = 0.02
+"""A border that runs exactly between two rows of pixels takes one of them, not both or neither."""
 
 
 @kernel
@@ -56,7 +58,9 @@ def measure_wedges(turns: Floats, axes: Floats, gap: float, segments: Ints, alon
             segment = min(int(turns[row, column] * len(axes)), len(axes) - 1)
             outward = x * axes[segment, 0] + y * axes[segment, 1]
             sideways = y * axes[segment, 0] - x * axes[segment, 1]
-            inside = x * x + y * y <= radius * radius and outward * edge_sine - abs(sideways) * edge_cosine > gap
+            inside = (
+                x * x + y * y <= radius * radius and outward * edge_sine - abs(sideways + _NUDGE) * edge_cosine > gap
+            )
             pixel = row * diameter + column
             segments[pixel], along[pixel], across[pixel] = (segment if inside else NO_SEGMENT, outward, sideways)
 

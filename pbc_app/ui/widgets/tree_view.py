@@ -32,7 +32,7 @@ from pbc_app.ui.widgets.tree_painter import (
 )
 
 _CARDS_FROM_SCALE = 0.62
-_SMALLEST_OUTLINE_PITCH = QSizeF(45, 9)
+_SMALLEST_OUTLINE_PITCH = QSizeF(64, 12)
 _MARGIN = 14
 
 
@@ -56,7 +56,9 @@ class TreeView(QWidget):
         self._has_panned = False
 
     def show_tree(self, tree: Tree, path: Path = ()) -> None:
-        hiding = {tree.root.at(path[:depth]).id for depth in range(len(path))} & self._collapsed
+        # What leads to the selected node is opened, and so is the node itself after an edit.
+        depths = range(len(path) + (tree is not self._tree))
+        hiding = {tree.root.at(path[:depth]).id for depth in depths} & self._collapsed
         has_changed = tree is not self._tree or bool(hiding)
         self._tree, self._path = tree, path
         self._collapsed -= hiding
@@ -90,6 +92,8 @@ class TreeView(QWidget):
         self.scale, self._is_fitted = min(*self._fitting_scales(), 1.0), True
         transform, (width, height) = self._transform(), self._extent()
         self._offset = QPointF(self.width() - width * transform.m11(), self.height() - height * transform.m22()) / 2
+        if self.scale < _CARDS_FROM_SCALE:  # The root's dot needs no room for a card, but the last names do.
+            self._offset -= QPointF(CARD_WIDTH / 2 * transform.m11(), 0)
         self.update()
 
     def _transform(self) -> QTransform:
