@@ -7,18 +7,20 @@ lazy from importlib.metadata import version
 
 from learners.errors import InputError
 from pbc_app.cli.data_options import add_column_options, add_reading_options
+from pbc_app.files.exports.formats import FORMATS
 lazy from pbc_app.cli.drawing import open_window, render
+lazy from pbc_app.cli.export import export
 lazy from pbc_app.cli.fit import fit
 lazy from pbc_app.cli.inspect import inspect
 lazy from pbc_app.cli.learner_options import add_learner_options
-lazy from pbc_app.cli.scoring import evaluate, export, predict
+lazy from pbc_app.cli.scoring import evaluate, predict
 
 _COMMANDS = {
     "inspect": "show how a table is read",
     "fit": "learn a tree from all rows",
     "predict": "add a prediction to each row",
     "evaluate": "measure a tree's accuracy",
-    "export": "write a tree as plain rules",
+    "export": "write a tree as rules, code, a picture or a report",
     "render": "draw the Circle Segments picture of all rows",
 }
 
@@ -92,7 +94,9 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
             add_reading_options(parser)
             parser.set_defaults(run=evaluate)
         case "export":
-            parser.add_argument("--format", choices=["rules"], required=True)
+            parser.add_argument("--format", choices=FORMATS, required=True)
+            parser.add_argument("--data", metavar="DATA", type=Path, help="html: rows to measure the tree on")
+            add_reading_options(parser)
             _add_output(parser, "OUT")
             parser.set_defaults(run=export)
         case "render":

@@ -11,15 +11,15 @@ from pbc_app.files.readers.grid import TEXT, Cells
 _SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#nv", "#wert!")
 MISSING_AMONG_WORDS = frozenset({"", "?", *_SPREADSHEET_ERRORS})
 MISSING_AMONG_NUMBERS = MISSING_AMONG_WORDS | {"na", "n/a", "n.a.", "nan", "nat", "null", "none", "-", "--", "–", "."}
-_PADDING = " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff"
+PADDING = " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff"
 
 
 def tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", text.strip(_PADDING))
+    return unicodedata.normalize("NFC", text.strip(PADDING))
 
 
 def trimmed(cells: Cells) -> Cells:
-    return pc.utf8_trim(cells, _PADDING)
+    return pc.utf8_trim(cells, PADDING)
 
 
 def tidied(cells: Cells) -> Cells:

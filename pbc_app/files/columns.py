@@ -1,7 +1,9 @@
 """Decides what kind of values a column of text holds. Every reader's cells pass through here."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -13,7 +15,15 @@ from learners.frames import Column, natural_order
 from learners.spelling import spell
 from learners.table import Attribute, Kind
 from pbc_app.files import dates, limits, numbers
-from pbc_app.files.cells import MISSING_AMONG_NUMBERS, MISSING_AMONG_WORDS, count_present, tidied, trimmed, without
+from pbc_app.files.cells import (
+    MISSING_AMONG_NUMBERS,
+    MISSING_AMONG_WORDS,
+    count_present,
+    only_where,
+    tidied,
+    trimmed,
+    without,
+)
 from pbc_app.files.labels import are_answers, look_alikes, merges_text
 from pbc_app.files.options import DecimalMark, ImportOptions
 from pbc_app.files.readers.grid import Cells
@@ -49,12 +59,47 @@ def type_column(
     stated = choice if choice.role not in (None, "ignored") else sheet.declared.get(name, choice)
     kind = like.kind if like else None if stated.role == "ignored" else stated.role
     attribute = like or Attribute(name, levels=tuple(map(spell, stated.levels)) if kind == "ordered" else ())
-    markers = tuple(dict.fromkeys((*map(spell, attribute.missing_values), *options.missing, *choice.missing)))
-    reader = _Reader(sheet, name, options, replace(attribute, missing_values=markers), known)
-    return reader.read(kind)
+    return ColumnReader(sheet, name, options, with_markers(attribute, name, options), known).read(kind)
 
 
-class _Reader:
+def with_markers(attribute: Attribute, name: str, options: ImportOptions) -> Attribute:
+    markers = (*map(spell, attribute.missing_values), *options.missing, *options.column(name).missing)
+    return replace(attribute, missing_values=tuple(dict.fromkeys(markers)))
+
+
+def tallied(cells: Cells) -> Counter[str]:
+    tally = pc.value_counts(cells.drop_null())[: limits.CATEGORIES.most + 1]
+    return Counter(dict(zip(tally.field("values").to_pylist(), tally.field("counts").to_pylist(), strict=True)))
+
+
+@dataclass(frozen=True)
+class Strays:
+    """The words among a column's numbers or dates. `first` says where one is, and what it is not."""
+
+    count: int = 0
+    n_present: int = 0
+    first: str = ""
+
+    def __add__(self, later: Strays) -> Strays:
+        return Strays(self.count + later.count, self.n_present + later.n_present, self.first or later.first)
+
+    @property
+    def are_few(self) -> bool:
+        return self.count <= max(_STRAY_SHARE * self.n_present, self.n_present - self.count > 1)
+
+    @property
+    def _fault(self) -> str:
+        return self.first + (f", nor are {self.count - 1:,} more" if self.count > 1 else "")
+
+    def require_few(self) -> None:
+        if not self.are_few:
+            raise InputError(f"{self._fault}. Correct it, or name it as a marker with --missing.")
+
+    def note(self, are_missing: bool) -> str:
+        return f"{self._fault}. {'Read as missing' if are_missing else 'The column is read as categories'}."
+
+
+class ColumnReader:
     def __init__(
         self, sheet: Sheet, name: str, options: ImportOptions, attribute: Attribute, known: Collection[str]
     ) -> None:
@@ -65,21 +110,30 @@ class _Reader:
             self._cells = without(tidied(self._cells), map(str, attribute.missing_values), any_case=False)
         self._notes: list[str] = []
 
+    @cached_property
+    def present(self) -> Cells:
+        """The cells, with null for what is missing among numbers or dates."""
+        return without(trimmed(self._cells), MISSING_AMONG_NUMBERS)
+
+    def words(self) -> Cells:
+        """The cells, with null for what is missing among categories."""
+        return without(tidied(self._cells), MISSING_AMONG_WORDS - set(self._known))
+
     def read(self, kind: Kind | None) -> TypedColumn:
         if kind in ("nominal", "ordered"):
             return self._categories(kind)
-        if kind != "date" and (plain := self._plain_numbers(self._cells)) is not None:
+        if kind != "date" and (plain := self.plain_numbers(self._cells)) is not None:
             is_code = kind is None and numbers.are_codes(self._cells)
             return self._categories("nominal") if is_code else self._values("numeric", plain)
-        present = without(trimmed(self._cells), MISSING_AMONG_NUMBERS)
+        present = self.present
         if kind is None and not count_present(present) and count_present(without(self._cells, MISSING_AMONG_WORDS)):
             return self._categories("nominal")
         shown = kind or self._kind_shown(present)
         if shown == "nominal":
             return self._categories("nominal")
         values = self._dates(present) if shown == "date" else self._numbers(present)
-        strays = np.flatnonzero(pc.and_(present.is_valid(), values.is_null()))
-        if not len(strays) or self._allows_strays(present, values, strays.tolist(), shown, is_stated=bool(kind)):
+        strays = self._strays(values, shown)
+        if not strays.count or self._allows_strays(strays, values, is_stated=bool(kind)):
             return self._values(shown, values)
         return self._categories("nominal")
 
@@ -92,20 +146,26 @@ class _Reader:
         n_numbers = count_present(numbers.read_numbers(sample, numbers.decimal_shown(sample) or "."))
         return "numeric" if 2 * n_numbers >= len(sample) and not numbers.are_codes(filled) else "nominal"
 
-    def _allows_strays(self, present: Cells, values: Cells, strays: list[int], kind: Kind, is_stated: bool) -> bool:
+    def _strays(self, values: Cells, kind: Kind) -> Strays:
+        positions = np.flatnonzero(pc.and_(self.present.is_valid(), values.is_null()))
+        noun = "date" if kind == "date" else "number"
+        first = f"{self._sheet.place(self._name, int(positions[0]))} is not a {noun}" if len(positions) else ""
+        return Strays(len(positions), count_present(self.present), first)
+
+    def _allows_strays(self, strays: Strays, values: Cells, is_stated: bool) -> bool:
         """A few words among numbers or dates are missing values. More of them make the column one of categories."""
-        more = f", nor are {len(strays) - 1:,} more" if len(strays) > 1 else ""
-        fault = f"{self._sheet.place(self._name, strays[0])} is not a {'date' if kind == 'date' else 'number'}{more}"
-        are_few = len(strays) <= max(_STRAY_SHARE * count_present(present), count_present(values) > 1)
-        if is_stated and not are_few:
-            raise InputError(f"{fault}. Correct it, or name it as a marker with --missing.")
+        if is_stated:
+            strays.require_few()
         # Such as 0, 1, 2 and "3+", where the word is a level like the others.
-        is_level = pc.count_distinct(values).as_py() <= _FEW_LEVELS and len(strays) > 2 and not is_stated
-        is_allowed = are_few and not is_level
-        self._notes.append(f"{fault}. {'Read as missing' if is_allowed else 'The column is read as categories'}.")
+        is_level = pc.count_distinct(values).as_py() <= _FEW_LEVELS and strays.count > 2 and not is_stated
+        is_allowed = strays.are_few and not is_level
+        self._notes.append(strays.note(is_allowed))
         return is_allowed
 
-    def _plain_numbers(self, cells: Cells) -> Cells | None:
+    def _bare(self, cells: Cells) -> Cells:
+        return numbers.bare(cells)
+
+    def plain_numbers(self, cells: Cells) -> Cells | None:
         plain = numbers.plain_numbers(cells)
         if plain is None or self._name in self._sheet.stored_numbers:
             return plain
@@ -116,9 +176,9 @@ class _Reader:
         return plain if is_clear and (self._sheet.layout.separator == "," or self._sheet.decimal != ",") else None
 
     def _numbers(self, present: Cells) -> Cells:
-        if (plain := self._plain_numbers(present)) is not None:
+        if (plain := self.plain_numbers(present)) is not None:
             return plain
-        cells = numbers.bare(present)
+        cells = self._bare(present)
         return numbers.read_numbers(cells, self._decimal(cells))
 
     def _decimal(self, cells: Cells) -> DecimalMark:
@@ -146,6 +206,9 @@ class _Reader:
     def _values(self, kind: Kind, values: Cells) -> TypedColumn:
         attribute = replace(self._attribute, kind=kind)
         if kind == "date":
+            if days := [text for text in map(str, attribute.missing_values) if dates.is_iso(text)]:
+                marked = dates.read_dates(pa.array(days), "dmy").drop_null()
+                values = only_where(pc.invert(pc.is_in(values, marked.cast(values.type))), values)
             return TypedColumn(attribute, values.to_pandas().rename(attribute.name), tuple(self._notes))
         floats = values.to_numpy(zero_copy_only=False)
         if attribute.missing_values:
@@ -159,14 +222,16 @@ class _Reader:
         return TypedColumn(attribute, pd.Series(floats, name=attribute.name, copy=False), tuple(self._notes))
 
     def _categories(self, kind: Kind) -> TypedColumn:
-        cells = without(tidied(self._cells), MISSING_AMONG_WORDS - set(self._known))
+        cells = self.words()
+        attribute, notes, merges = self.merged(kind, tallied(cells))
+        return TypedColumn(attribute, cells.to_pandas().rename(attribute.name), notes, look_alikes=frozendict(merges))
+
+    def merged(self, kind: Kind, tally: Counter[str]) -> tuple[Attribute, tuple[str, ...], dict[str, str]]:
+        """The attribute with the aliases and levels that its labels call for, notes, and the merges on offer."""
         attribute = replace(self._attribute, kind=kind)
-        values = cells.to_pandas().rename(attribute.name)
-        tally = pc.value_counts(cells.drop_null())
         if len(tally) > limits.CATEGORIES.most:
-            return TypedColumn(attribute, values, tuple(self._notes))
-        commonest = tally.field("values").take(pc.array_sort_indices(tally.field("counts"), "descending")).to_pylist()
-        labels = [label for label in commonest if spell(label) not in attribute.aliases]
+            return attribute, tuple(self._notes), {}
+        labels = [label for label, _ in tally.most_common() if spell(label) not in attribute.aliases]
         merges = look_alikes(labels, {*self._known, *attribute.levels})
         if merges and (self._options.merge_labels or are_answers(labels)):
             self._notes.append(f"Column {self._name!r}: merged {merges_text(merges, 'into')}.")
@@ -182,4 +247,4 @@ class _Reader:
                 self._notes.append(f"Column {self._name!r}: {unlisted[0]!r} is not in the order given, and comes last.")
             if not self._known:
                 attribute = replace(attribute, levels=(*attribute.levels, *unlisted))
-        return TypedColumn(attribute, values, tuple(self._notes), look_alikes=frozendict(merges))
+        return attribute, tuple(self._notes), merges

@@ -52,6 +52,10 @@ def looks_like_date(text: str) -> bool:
     return _match(text) is not None
 
 
+def is_iso(text: str) -> bool:
+    return re.match(_ISO, text) is not None
+
+
 def _iso(text: str, order: DateOrder) -> str | None:
     # These two pass for numbers, so they count only in a column that is known to hold dates.
     if _SERIAL.fullmatch(text):
@@ -89,10 +93,20 @@ def _day_and_month(cells: Cells) -> tuple[Cells, Cells]:
 
 def order_shown(cells: Cells) -> DateOrder | None:
     """Whether the day comes first, where a day past the twelfth or a spelling with full stops shows it."""
+    return order_voted(day_first_votes(cells), has_dotted_date(cells))
+
+
+def day_first_votes(cells: Cells) -> int:
     day_first, month_first = (pc.sum(pc.greater(part, 12)).as_py() or 0 for part in _day_and_month(cells))
-    if day_first != month_first:
-        return "dmy" if day_first > month_first else "mdy"
-    return "dmy" if pc.any(pc.match_substring_regex(cells, r"^\d\d?\. ?\d\d?\. ?\d\d")).as_py() else None
+    return int(day_first - month_first)
+
+
+def has_dotted_date(cells: Cells) -> bool:
+    return bool(pc.any(pc.match_substring_regex(cells, r"^\d\d?\. ?\d\d?\. ?\d\d")).as_py())
+
+
+def order_voted(votes: int, is_dotted: bool) -> DateOrder | None:
+    return "mdy" if votes < 0 else "dmy" if votes or is_dotted else None
 
 
 def first_ambiguous_date(cells: Cells) -> int | None:

@@ -1,17 +1,20 @@
 """Reads new data for a tree or rule list, with that model's column kinds."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
-from learners.frames import read_matching, unlabelled_table
+from learners.frames import natural_order, read_matching, unlabelled_table
 from learners.models import Model, header_of, splits_of
 from learners.spelling import count_text
 from learners.table import Attribute, Table
-from pbc_app.files.columns import type_column
+from pbc_app.files.columns import TypedColumn, type_column
 from pbc_app.files.options import ImportOptions
 from pbc_app.files.sheets import Sheet
+
+_EXAMPLES = 3
 
 
 def categories_of(model: Model) -> dict[str, set[str]]:
@@ -22,20 +25,39 @@ def categories_of(model: Model) -> dict[str, set[str]]:
     return known
 
 
+class Matcher:
+    """Turns typed columns into tables for one model, and counts the categories that it does not know."""
+
+    def __init__(self, model: Model) -> None:
+        self._header, self._splits, self.known = header_of(model), splits_of(model), categories_of(model)
+        self._n_unseen: Counter[str] = Counter()
+        self._examples: dict[str, list[str]] = {}
+
+    def table(self, columns: Sequence[TypedColumn], n_rows: int) -> Table:
+        frame = pd.DataFrame({c.attribute.name: c.values for c in columns}, index=pd.RangeIndex(n_rows), copy=False)
+        read, values = read_matching(frame, [column.attribute for column in columns], self._splits)
+        for attribute, codes in zip(read, values, strict=True):
+            name = attribute.name
+            unseen = {level: code for level, code in attribute.level_codes.items() if level not in self.known[name]}
+            self._n_unseen[name] += int(np.isin(codes, list(unseen.values())).sum())
+            self._examples[name] = natural_order({*self._examples.get(name, ()), *unseen})[: _EXAMPLES + 1]
+        return unlabelled_table(self._header, read, values)
+
+    @property
+    def notes(self) -> Iterator[str]:
+        for name, levels in self._examples.items():
+            if levels:
+                rows = count_text(self._n_unseen[name], "row has", "rows have")
+                examples = ", ".join(map(repr, levels[:_EXAMPLES])) + ", …" * (len(levels) > _EXAMPLES)
+                yield f"Column {name!r}: {rows} a category that the tree does not know ({examples})."
+
+
 def matching_table(
     sheet: Sheet, model: Model, attributes: Sequence[Attribute], options: ImportOptions
 ) -> tuple[Table, tuple[str, ...]]:
     """Every row without its class, and notes on what was unexpected."""
-    known = categories_of(model)
+    matcher = Matcher(model)
     names = sheet.require(attribute.name for attribute in attributes)
-    columns = [type_column(sheet, n, options, a, known[a.name]) for n, a in zip(names, attributes, strict=True)]
-    frame = pd.DataFrame({c.attribute.name: c.values for c in columns}, index=pd.RangeIndex(len(sheet)), copy=False)
-    read, values = read_matching(frame, [column.attribute for column in columns], splits_of(model))
-    notes = [note for column in columns for note in column.notes]
-    for attribute, codes in zip(read, values, strict=True):
-        unseen = [code for code, level in enumerate(attribute.levels) if level not in known[attribute.name]]
-        if unseen:
-            rows = count_text(int(np.isin(codes, unseen).sum()), "row has", "rows have")
-            examples = ", ".join(repr(attribute.levels[code]) for code in unseen[:3]) + ", …" * (len(unseen) > 3)
-            notes.append(f"Column {attribute.name!r}: {rows} a category that the tree does not know ({examples}).")
-    return unlabelled_table(header_of(model), read, values), tuple(notes)
+    columns = [type_column(sheet, n, options, a, matcher.known[a.name]) for n, a in zip(names, attributes, strict=True)]
+    table = matcher.table(columns, len(sheet))
+    return table, (*(note for column in columns for note in column.notes), *matcher.notes)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -30,15 +31,45 @@ def plain_numbers(cells: Cells) -> Cells | None:
         return None
 
 
-def bare(cells: Cells) -> Cells:
-    """Without a currency or per cent sign that the whole column shares, and with a plain minus in front."""
-    if not is_ascii(cells):
-        cells = mapped(cells, _plain_characters)
+@dataclass(frozen=True)
+class Affixes:
+    """The currency signs that some cells show, and whether all their numbers are in per cent."""
+
+    currencies: frozenset[str] = frozenset()
+    is_percent: bool = True
+
+    @classmethod
+    def of(cls, cells: Cells) -> Affixes:
+        cells = _plain(cells)
+        signs = () if is_ascii(cells) and not pc.any(pc.match_substring(cells, "$")).as_py() else _currencies(cells)
+        is_percent = all(every(pc.match_substring_regex(part, r"%$|^\D*$")) for part in (cells[:100], cells))
+        return cls(frozenset(signs), is_percent)
+
+    def __or__(self, other: Affixes) -> Affixes:
+        return Affixes(self.currencies | other.currencies, self.is_percent and other.is_percent)
+
+
+def _currencies(cells: Cells) -> list[str]:
+    signs = pc.struct_field(pc.extract_regex(cells, f"(?P<sign>{_CURRENCY})"), "sign")
+    return list(pc.unique(signs).drop_null().to_pylist())
+
+
+def _plain(cells: Cells) -> Cells:
+    return cells if is_ascii(cells) else mapped(cells, _plain_characters)
+
+
+def bare(cells: Cells, affixes: Affixes | None = None) -> Cells:
+    """Without a currency or per cent sign that the whole column shares, and with a plain minus in front.
+
+    `affixes` are the whole column's, if the cells are a part of it.
+    """
+    cells = _plain(cells)
     if not pc.any(pc.match_substring_regex(cells, rf"{_CURRENCY}|[%)-]$")).as_py():
         return cells
-    if pc.count_distinct(pc.struct_field(pc.extract_regex(cells, f"(?P<sign>{_CURRENCY})"), "sign")).as_py() == 1:
+    affixes = affixes or Affixes.of(cells)
+    if len(affixes.currencies) == 1:
         cells = pc.replace_substring_regex(cells, f" ?{_CURRENCY} ?", "")
-    if every(pc.match_substring_regex(cells, r"%$|^\D*$")):
+    if affixes.is_percent:
         cells = pc.replace_substring_regex(cells, r" ?%$", "e-2")
     return pc.replace_substring_regex(cells, r"^\((\d.*)\)$|^(\d.*)-$", r"-\1\2")
 
@@ -59,8 +90,17 @@ def read_numbers(cells: Cells, decimal: DecimalMark) -> Cells:
 
 def decimal_shown(cells: Cells) -> DecimalMark | None:
     """The decimal mark under which more of the cells are numbers."""
+    return decimal_voted(point_votes(cells))
+
+
+def point_votes(cells: Cells) -> int:
+    """How many more of the cells are numbers with a decimal point than with a decimal comma."""
     by_point, by_comma = (pc.sum(pc.match_substring_regex(cells, _pattern(mark))).as_py() or 0 for mark in (".", ","))
-    return None if by_point == by_comma else "." if by_point > by_comma else ","
+    return int(by_point - by_comma)
+
+
+def decimal_voted(votes: int) -> DecimalMark | None:
+    return None if votes == 0 else "." if votes > 0 else ","
 
 
 def first_ambiguous(cells: Cells) -> int | None:

@@ -6,11 +6,14 @@ import numpy as np
 import pandas as pd
 
 from learners.scoring import Prediction
+from learners.spelling import count_text
 
 _FORMULA = r"^(?![+-](?:\d+[.,]?\d*|[.,]\d+|inf)?(?:[eE][+-]?\d+)?$)[=+\-@\t\r]"
 
 
-def write_predictions(stream: BinaryIO, cells: pd.DataFrame, classes: tuple[str, ...], prediction: Prediction) -> None:
+def write_predictions(
+    stream: BinaryIO, cells: pd.DataFrame, classes: tuple[str, ...], prediction: Prediction, with_names: bool = True
+) -> None:
     """The input cells, then prediction, leaf, one probability for each class, and whether a route was guessed."""
     added: dict[str, object] = {"prediction": np.array(classes, object)[prediction.labels], "leaf": prediction.leaf_ids}
     added |= {f"p({name})": shares for name, shares in zip(classes, prediction.probabilities.T, strict=True)}
@@ -20,7 +23,14 @@ def write_predictions(stream: BinaryIO, cells: pd.DataFrame, classes: tuple[str,
     scored = pd.concat([cells.rename(columns=renamed), pd.DataFrame(added)], axis=1)
     for name in scored.select_dtypes(exclude="number"):
         scored[name] = _as_text(scored[name])
-    scored.to_csv(stream, index=False, header=list(_as_text(scored.columns.to_series())), lineterminator="\n")
+    scored.to_csv(
+        stream, index=False, header=with_names and list(_as_text(scored.columns.to_series())), lineterminator="\n"
+    )
+
+
+def guess_notes(n_guessed: int) -> list[str]:
+    note = f"{count_text(n_guessed, 'row')} met a category or a gap that the training rows there never showed."
+    return [note] if n_guessed else []
 
 
 def _free_name(name: str, taken: set[str]) -> str:

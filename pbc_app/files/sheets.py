@@ -9,21 +9,19 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from learners.arrays import Flags, Ints
+from learners.arrays import Ints
 from learners.errors import InputError
-from learners.spelling import count_text
+from pbc_app.files.body import Body, filled_rows
 from pbc_app.files.cells import tidy, trimmed
 from pbc_app.files.dates import order_shown
 from pbc_app.files.faults import reading
-from pbc_app.files.header import Outline, Row
 from pbc_app.files.numbers import bare, decimal_shown
-from pbc_app.files.options import NO_HEADER, ColumnChoice, DateOrder, DecimalMark, Layout
+from pbc_app.files.options import ColumnChoice, DateOrder, DecimalMark, Layout
 from pbc_app.files.readers.formats import read_grid
 from pbc_app.files.readers.grid import Cells, Grid
 
-_OUTLINE_ROWS = 120
+NO_ROWS = "The file has a header but no rows."
 _SAMPLED_ROWS = 1000
 
 
@@ -90,23 +88,35 @@ def read_sheet(path: Path, layout: Layout | None = None) -> Sheet:
     layout = layout or Layout()
     with reading(path):
         grid, digest = read_grid(path, layout)
-        is_filled = _filled_rows(grid.columns)
         if grid.names is None:
-            grid, rows = _under_header(grid, is_filled, layout.header_row)
+            filled = np.flatnonzero(filled_rows(grid.columns))
+            body = Body(grid, filled, layout.header_row)
+            rows = body.data_rows(grid, filled, body.footer_start(grid, filled))
+            layout = replace(grid.layout, header_row=body.header_row)
+            grid = replace(grid, names=body.names, layout=layout, notes=(*grid.notes, *body.notes))
         else:
-            rows = np.arange(len(is_filled))
+            rows = np.arange(len(grid.columns[0]) if grid.columns else 0)
         if not len(rows):
-            raise InputError("The file has a header but no rows.")
-        assert grid.names is not None
-        is_run = rows[-1] - rows[0] + 1 == len(rows)
-        columns = [cells[rows[0] : rows[-1] + 1] if is_run else cells.take(rows) for cells in grid.columns]
-        kept = [place for place, name in enumerate(grid.names) if name or _filled_rows([columns[place]]).any()]
-        names, notes = _distinct_names([grid.names[place] for place in kept])
+            raise InputError(NO_ROWS)
+    grid = taken(grid, rows)
+    kept = [place for place, name in enumerate(grid.names or ()) if name or filled_rows([grid.columns[place]]).any()]
+    return sheet_of(path, digest, grid, rows, kept)
+
+
+def taken(grid: Grid, rows: Ints) -> Grid:
+    is_run = rows[-1] - rows[0] + 1 == len(rows)
+    return replace(grid, columns=[c[rows[0] : rows[-1] + 1] if is_run else c.take(rows) for c in grid.columns])
+
+
+def sheet_of(path: Path, digest: str, grid: Grid, rows: Ints, kept: list[int]) -> Sheet:
+    """`grid` has names and data rows alone, which are at `rows` in the file. `kept` are the columns to take."""
+    assert grid.names is not None
+    names, notes = _distinct_names([grid.names[place] for place in kept])
     named = dict(zip(kept, names, strict=True))
     return Sheet(
         path,
         digest,
-        {name: columns[place] for place, name in named.items()},
+        {name: grid.columns[place] for place, name in named.items()},
         rows + 1,
         grid.layout,
         grid.sheets,
@@ -114,88 +124,6 @@ def read_sheet(path: Path, layout: Layout | None = None) -> Sheet:
         frozenset(named[place] for place in grid.stored_numbers if place in named),
         grid.notes + notes,
     )
-
-
-def _filled_rows(columns: list[Cells]) -> Flags:
-    is_filled = np.zeros(len(columns[0]) if columns else 0, bool)
-    for cells in columns:
-        if cells.null_count < len(cells) and not is_filled.all():
-            is_filled |= np.asarray(pc.not_equal(trimmed(cells), "").fill_null(False))
-    return is_filled
-
-
-def _rows(columns: list[Cells], start: int, end: int) -> list[Row]:
-    return list(zip(*([tidy(text or "") for text in cells[start:end].to_pylist()] for cells in columns), strict=True))
-
-
-def _under_header(grid: Grid, is_filled: Flags, header_row: int | None) -> tuple[Grid, Ints]:
-    """The grid with its names, and the positions of its data rows."""
-    filled = np.flatnonzero(is_filled)
-    if not len(filled):
-        raise InputError("The file is empty.")
-    if header_row and header_row > filled[-1] + 1:
-        raise InputError(f"There is no row {header_row} to take the names from.")
-    top = header_row - 1 if header_row else int(filled[0])
-    head = _rows(grid.columns, top, max(top + _OUTLINE_ROWS, int(filled[filled >= top][0]) + 1))
-    outline = Outline(head)
-    first, has_names = (0, True) if header_row else outline.find_header()
-    has_names &= header_row != NO_HEADER
-    start, notes = top + first + has_names, []
-    if first:
-        notes.append(f"Skipped {count_text(first, 'row')} above the table (--header-row).")
-    if not has_names and header_row is None:
-        notes.append("The first row looks like data, so the columns are numbered (--header-row).")
-    elif header_row is None and outline.is_data(head[first]):
-        notes.append(f"Row {start} is taken for the header, although it holds numbers (--header-row).")
-    if has_names and outline.is_units(first + 1):
-        notes.append(f"Left out row {start + 1}, which looks like units: {_quoted(head[first + 1])}.")
-        start += 1
-    end = int(filled[-1]) + 1
-    last_rows = _rows(grid.columns, max(start, end - _OUTLINE_ROWS), end)
-    if n_footer := outline.count_footer(last_rows):
-        end -= n_footer
-        first_left_out = filled[filled >= end][0] + 1
-        notes.append(f"Left out totals or notes below the table, from row {first_left_out}: {_quoted(last_rows[-1])}.")
-    rows = filled[(filled >= start) & (filled < end)]
-    if n_empty := len(rows) and int(rows[-1] - rows[0]) + 1 - len(rows):
-        if len(grid.columns) == 1:  # Here an empty row is how a missing value looks.
-            rows = np.arange(rows[0], rows[-1] + 1)
-        else:
-            notes.append(f"Left out {count_text(n_empty, 'empty row')}.")
-    names = list(head[first]) if has_names else [""] * len(grid.columns)
-    if has_names and len(repeats := _repeats(grid.columns, names, rows)):
-        notes.append(f"Left out {count_text(len(repeats), 'repeat')} of the header, first in row {repeats[0] + 1}.")
-        rows = np.setdiff1d(rows, repeats)
-    if grid.widths and top + first < len(grid.widths):
-        notes += _check_widths(grid, rows, grid.widths[top + first])
-    layout = replace(grid.layout, header_row=top + first + 1 if has_names else NO_HEADER)
-    return replace(grid, names=names, layout=layout, notes=(*grid.notes, *notes)), rows
-
-
-def _quoted(row: Row) -> str:
-    return repr(", ".join(filter(None, row))[:60])
-
-
-def _repeats(columns: list[Cells], names: list[str], rows: Ints) -> Ints:
-    """Files that were joined end to end have their header again in the middle."""
-    for cells, name in zip(columns, names, strict=True):
-        if name and len(rows):
-            rows = rows[np.asarray(pc.equal(cells, name).fill_null(False))[rows]]
-    return rows if sum(map(bool, names)) > 1 else rows[:0]
-
-
-def _check_widths(grid: Grid, rows: Ints, width: int) -> list[str]:
-    if len(overlong := rows[_filled_rows(grid.columns[width:])[rows]] if len(grid.columns) > width else rows[:0]):
-        raise InputError(
-            f"Row {overlong[0] + 1} has more than the {count_text(width, 'field')} of the table's first row. "
-            f"Put quotation marks around text that holds {grid.layout.separator!r}, or choose another --separator."
-        )
-    rows = rows[rows < len(grid.widths)]
-    short = rows[np.array(grid.widths)[rows] < width]
-    if not len(short):
-        return []
-    count = count_text(len(short), "row has", "rows have")
-    return [f"{count} too few fields, first row {short[0] + 1}. Their last columns count as missing."]
 
 
 def _tidy_name(name: str) -> str:

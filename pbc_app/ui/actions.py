@@ -57,6 +57,10 @@ ACTIONS = (
            lambda host: host.documents.import_tree()),
     Action("export", "&File", "Export tree…", "Save the tree as JSON", "Ctrl+E",
            lambda host: host.documents.saver.export_tree()),
+    Action("export as", "&File", "Export as…", "Write a report, rules, SQL, Python, PMML or a picture", "Ctrl+Shift+E",
+           lambda host: host.documents.export_as()),
+    Action("score", "&File", "Score a file…", "Add the tree's prediction to each row of a file", "Ctrl+R",
+           lambda host: host.documents.score_file()),
     Action("quit", "&File", "Quit", "Close PBC", "Ctrl+Q", lambda host: host.close(), None),
     Action("undo", "&Edit", "Undo", "Take back the last edit", "Ctrl+Z",
            lambda host: host.bench.workspace.undo(), lambda space: space.history.to_undo,
@@ -85,4 +89,4 @@ ACTIONS = (
            lambda host: host.bench.show_page(host.bench.prune)),
 )  # fmt: skip
 
-TOOL_BAR = ("open", "save", "rows", "import", "export", "undo", "redo")
+TOOL_BAR = ("open", "save", "rows", "import", "export", "export as", "score", "undo", "redo")

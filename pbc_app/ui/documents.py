@@ -29,6 +29,7 @@ from pbc_app.ui.dialogs.messages import ask, show_error
 from pbc_app.ui.saving import Saver, write_chosen
 lazy from pbc_app.ui.dialogs.open_dialog import OpenDialog
 lazy from pbc_app.ui.dialogs.tree_dialog import TreeDialog
+lazy from pbc_app.ui.putting_to_use import export_as, score_chosen_file
 
 
 class Documents(QObject):
@@ -52,6 +53,12 @@ class Documents(QObject):
 
     def export_rules(self, rules: RuleList) -> None:
         self.saver.export(rules, "rules")
+
+    def export_as(self) -> None:
+        export_as(self._window, self.saver)
+
+    def score_file(self) -> None:
+        score_chosen_file(self._window, self.saver)
 
     def close(self) -> bool:
         """Whether the user lets the present work go."""

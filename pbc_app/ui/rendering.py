@@ -5,9 +5,10 @@ import math
 from PySide6.QtCore import QBuffer, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QImage, QPainter, QTransform
 
+from learners.errors import InputError
 from learners.table import Table
 from pbc_app.model.circle import Picture
-from pbc_app.model.segments import NodeData, SortedTable
+from pbc_app.model.segments import NodeData, Segment, SortedTable
 from pbc_app.ui.theme import CANVAS, ON_CANVAS, class_qcolours
 from pbc_app.ui.widgets.circle_marks import CircleMarks, name_margins
 
@@ -15,9 +16,16 @@ _WIDEST_ENTRY = 240
 
 
 def circle_png(table: Table, diameter: int) -> bytes:
+    data = NodeData(SortedTable(table, seed=0), table.all_rows())
+    return segments_png(table, data, [data.segment(attribute.name) for attribute in table.attributes], diameter)
+
+
+def segments_png(table: Table, data: NodeData, segments: list[Segment], diameter: int) -> bytes:
     """The circle, `diameter` pixels wide, with the attributes' names around it and a legend beside it."""
-    data, names = NodeData(SortedTable(table, seed=0), table.all_rows()), [a.name for a in table.attributes]
-    picture = Picture([data.segment(name) for name in names], data.whole.labels, len(table.classes), diameter)
+    if not segments:
+        raise InputError("No training row reaches the selected node, so there is nothing to draw.")
+    names = [segment.attribute.name for segment in segments]
+    picture = Picture(segments, data.whole.labels, len(table.classes), diameter)
     metrics = QFontMetrics(QFont())
     margins, pitch = name_margins(names, metrics).toSize(), metrics.height() + 4
     entries = [f"{name} ({count:,})" for name, count in zip(table.classes, table.class_counts(data.rows), strict=True)]
@@ -39,6 +47,10 @@ def circle_png(table: Table, diameter: int) -> bytes:
         marks.names()
         marks.borders()
         marks.stretch_names()
+    return png_bytes(image)
+
+
+def png_bytes(image: QImage) -> bytes:
     buffer = QBuffer()
     image.save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())

@@ -44,16 +44,21 @@ class Saver(QObject):
         self._window, self.keeper = window, keeper
         self._source = keeper.workspace.dataset.source
         self._exported: dict[str, Path] = {}
+        self.last_format = "html"
         self._autosave_failed.connect(self._warn)
         keeper.on_failure = lambda error: self._autosave_failed.emit(str(error))
 
     def _warn(self, cause: str) -> None:
         show_error(self._window, InputError(f"Autosave is not working, so save your project often. {cause}"))
 
-    def _suggested(self, ending: str) -> Path:
-        path = self.keeper.path or self._source.path
+    def suggested(self, ending: str, beside: Path | None = None) -> Path:
+        path = beside or self.keeper.path or self._source.path
         folder = Path() if path.is_relative_to(RESOURCES) else path.parent
         return folder / f"{path.name.split('.')[0]}{ending}"
+
+    @property
+    def inputs(self) -> list[Path | None]:
+        return [self._source.path, self._source.test_path, self.keeper.path]
 
     def save(self) -> bool:
         path = self.keeper.path
@@ -67,7 +72,7 @@ class Saver(QObject):
         return self._save_to(path)
 
     def save_as(self) -> bool:
-        return self._save_to(choose_destination(self._window, "Save project", PROJECTS, self._suggested(SUFFIX)))
+        return self._save_to(choose_destination(self._window, "Save project", PROJECTS, self.suggested(SUFFIX)))
 
     def _save_to(self, path: Path | None) -> bool:
         if not write_chosen(self._window, path, self.keeper.save) or path is None:
@@ -93,10 +98,9 @@ class Saver(QObject):
         return is_exported
 
     def export(self, model: Model, noun: str) -> bool:
-        suggested = self._exported.get(noun) or self._suggested(f"-{noun}.json")
+        suggested = self._exported.get(noun) or self.suggested(f"-{noun}.json")
         path = choose_destination(self._window, f"Export {noun}", JSON, suggested)
-        inputs = [self._source.path, self._source.test_path, self.keeper.path]
-        if not write_chosen(self._window, path, lambda path: save_model(path, model), inputs) or path is None:
+        if not write_chosen(self._window, path, lambda path: save_model(path, model), self.inputs) or path is None:
             return False
         self._exported[noun] = path
         self.told.emit(f"Exported the {noun} to {path.name}.")

@@ -17,19 +17,6 @@ from tests.tables import random_frame, random_hand_tree, table_from
 IRIS = EXAMPLES[0].path
 
 
-@pytest.fixture
-def pbc(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, fails=False):
-        assert main(list(map(str, arguments))) == fails, capsys.readouterr().err
-        printed = capsys.readouterr()
-        assert not fails or printed.err.splitlines()[-1].startswith("pbc: ")
-        return printed.err if fails else printed.out
-
-    return run
-
-
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_every_learner_fits_and_evaluates(pbc, learner):
     pbc("fit", IRIS, "-o", "t.json", "--learner", learner, "--steps", 2, "--max-leaves", 9)

@@ -22,6 +22,14 @@ def show_error(parent: QWidget, error: BaseException) -> None:
         text = f"Something went wrong, but your tree is safe.\n\n{type(error).__name__}: {error}"
         box = _box(parent, QMessageBox.Icon.Critical, text)
         box.setDetailedText("".join(traceback.format_exception(error)))
+    _show(box)
+
+
+def show_notice(parent: QWidget, text: str) -> None:
+    _show(_box(parent, QMessageBox.Icon.Information, text))
+
+
+def _show(box: QMessageBox) -> None:
     box.setStandardButtons(QMessageBox.StandardButton.Ok)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()

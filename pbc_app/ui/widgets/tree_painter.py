@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
@@ -11,6 +12,7 @@ from learners.arrays import Floats, Ints
 from learners.conditions import branch_text, condition_text
 from learners.spelling import count_text, percent_text
 from learners.tree import Lock, Node, Origin, Tree
+from pbc_app.files.exports.dot import edge_text
 from pbc_app.model.tree_layout import TreeLayout
 from pbc_app.ui.theme import ACCENT, MUTED, OPEN, WARNING, class_qcolours
 
@@ -20,12 +22,25 @@ BEND = 30
 """The stretch of an edge that leads to its child's row. The condition stands on the rest."""
 WIDEST_EDGE = 12
 _SPACE_AFTER_SIGN = re.compile("(?<=[<≤>≥]) ")
+_CONTROL = re.compile(r"[\x00-\x1f]")
 _EDGE = QColor("#b4bcc8")
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
 
-def card_at(layout: TreeLayout, index: int) -> QRectF:
-    return QRectF(layout.levels[index] * LEVEL_PITCH, layout.rows[index] * ROW_PITCH, CARD_WIDTH, CARD_HEIGHT)
+class PrintSizes(NamedTuple):
+    """For a picture in a file, which has no tooltips to show the rest of a name, and nothing to click."""
+
+    card_width: int
+    level_pitch: int
+
+
+def one_line(text: str) -> str:
+    return _CONTROL.sub(" ", text)
+
+
+def card_at(layout: TreeLayout, index: int, sizes: PrintSizes | None = None) -> QRectF:
+    width, pitch = sizes or (CARD_WIDTH, LEVEL_PITCH)
+    return QRectF(layout.levels[index] * pitch, layout.rows[index] * ROW_PITCH, width, CARD_HEIGHT)
 
 
 def fold_handle(card: QRectF) -> QRectF:
@@ -71,8 +86,10 @@ def draw_badge(painter: QPainter, centre: QPointF, ink: QColor, origin: Origin |
 
 
 class TreePainter:
-    def __init__(self, painter: QPainter, palette: QPalette, tree: Tree, layout: TreeLayout) -> None:
-        self._painter, self._tree, self._layout = painter, tree, layout
+    def __init__(
+        self, painter: QPainter, palette: QPalette, tree: Tree, layout: TreeLayout, sizes: PrintSizes | None = None
+    ) -> None:
+        self._painter, self._tree, self._layout, self._sizes = painter, tree, layout, sizes
         self._ink, self._paper = palette.text().color(), palette.base().color()
         self._colours = class_qcolours(len(tree.classes))
         self._font = QFont(painter.font())
@@ -85,14 +102,14 @@ class TreePainter:
         painter.setFont(self._bold if bold else self._font)
         painter.setPen(colour)
         room = int(box.width() * (1.7 if wrap else 1))
-        text = painter.fontMetrics().elidedText(text.replace("\n", " "), Qt.TextElideMode.ElideRight, room)
+        text = painter.fontMetrics().elidedText(one_line(text), Qt.TextElideMode.ElideRight, room)
         flags = Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap if wrap else _MIDDLE
         painter.drawText(box, flags, text)
 
     def edge(self, index: int) -> None:
         layout = self._layout
         parent = layout.nodes[layout.parents[index]]
-        source, target = card_at(layout, int(layout.parents[index])), card_at(layout, index)
+        source, target = (card_at(layout, end, self._sizes) for end in (int(layout.parents[index]), index))
         x, top, bottom = source.right(), source.center().y(), target.center().y() + 10
         path = QPainterPath(QPointF(x, top))
         path.cubicTo(x + BEND * 0.7, top, x + BEND * 0.1, bottom, x + BEND, bottom)
@@ -100,12 +117,13 @@ class TreePainter:
         width = 1 + (WIDEST_EDGE - 1) * self._share(index)
         self._painter.strokePath(path, QPen(_EDGE, width, c=Qt.PenCapStyle.FlatCap))
         assert parent.split is not None
-        text = branch_text(parent.split, layout.branches[index], self._tree.attribute(parent.split.attribute))
+        wording = edge_text if self._sizes else branch_text
+        text = wording(parent.split, layout.branches[index], self._tree.attribute(parent.split.attribute))
         box = QRectF(QPointF(x + BEND - 4, bottom - width / 2 - 33), QPointF(target.left() - 2, bottom - width / 2 - 1))
         self._text(box, _SPACE_AFTER_SIGN.sub("\N{NO-BREAK SPACE}", text), self._ink, wrap=True)
 
     def card(self, index: int, is_selected: bool, is_collapsed: bool, is_marked: bool) -> None:
-        painter, node, card = self._painter, self._layout.nodes[index], card_at(self._layout, index)
+        painter, node, card = self._painter, self._layout.nodes[index], card_at(self._layout, index, self._sizes)
         is_open, colour = node.open and not node.children, self._colours[node.label]
         if is_selected:
             painter.setPen(QPen(ACCENT, 3))
@@ -114,7 +132,7 @@ class TreePainter:
         painter.setPen(QPen(OPEN, 1.5, Qt.PenStyle.DashLine) if is_open else QPen(MUTED, 1))
         painter.setBrush(self._paper)
         painter.drawRoundedRect(card, 5, 5)
-        title = QRectF(card.left() + 8, card.top() + 3, CARD_WIDTH - (44 if node.lock else 31), 17)
+        title = QRectF(card.left() + 8, card.top() + 3, card.width() - (44 if node.lock else 31), 17)
         if node.split:
             self._text(title, node.split.attribute, self._ink, bold=True)
         elif is_open:
@@ -123,18 +141,18 @@ class TreePainter:
             painter.setBrush(QColor(colour.red(), colour.green(), colour.blue(), 60))
             painter.drawRoundedRect(card, 5, 5)
             self._text(title, self._tree.classes[node.label], self._ink, bold=True)
-        self._class_bar(QRectF(card.left() + 8, card.top() + 22, CARD_WIDTH - 18, 7), node)
+        self._class_bar(QRectF(card.left() + 8, card.top() + 22, card.width() - 18, 7), node)
         rows = count_text(node.n_rows, "row")
         if is_collapsed:
             rows = f"{node.n_rows:,} in {count_text(node.n_leaves, 'leaf', 'leaves')}"
         elif not node.children and node.n_rows:
             rows += f", {percent_text(node.counts[node.label], node.n_rows)}"
-        self._text(QRectF(card.left() + 8, card.top() + 31, CARD_WIDTH - 10, 16), rows, self._ink)
+        self._text(QRectF(card.left() + 8, card.top() + 31, card.width() - 10, 16), rows, self._ink)
         is_decided = node.children or node.lock or (node.origin == "learned" and not is_open)
         draw_badge(
             painter, card.topRight() + QPointF(-14, 12), self._ink, node.origin if is_decided else None, node.lock
         )
-        if node.children:
+        if node.children and not self._sizes:
             painter.setPen(QPen(MUTED, 1))
             painter.setBrush(self._paper)
             painter.drawEllipse(fold_handle(card))

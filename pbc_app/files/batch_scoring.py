@@ -1,0 +1,83 @@
+"""Scores a file of any length in bounded memory."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from learners.models import Model, apply, header_of, used_attributes
+from learners.spelling import count_text
+from learners.table import Table
+from pbc_app.files.batch_columns import BatchColumn
+from pbc_app.files.batches import Batches
+from pbc_app.files.faults import reading
+from pbc_app.files.matching import Matcher
+from pbc_app.files.options import ImportOptions
+from pbc_app.files.predictions import guess_notes, write_predictions
+from pbc_app.files.sheets import Sheet
+from pbc_app.files.survey import with_own_names
+
+_LOOKED, _CHECKED = 0.15, 0.3
+"""Roughly how much of the work is done after the first and the second pass."""
+_CELLS_WRITTEN_AT_ONCE = 100_000
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`n_rows` have been scored. Only the last has `notes`."""
+
+    share: float
+    n_rows: int = 0
+    notes: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"Scored {count_text(self.n_rows, 'row')}" if self.n_rows else "Checking how the file is written"
+
+
+def score_file(model: Model, path: Path, options: ImportOptions, stream: BinaryIO) -> Iterator[Progress]:
+    """Writes each row with its prediction, just as if the file had been read whole."""
+    matcher, classes = Matcher(model), header_of(model).classes
+    with reading(path):
+        batches = Batches(path, options.layout)
+        yield from (Progress(0) for _ in batches.survey())
+        columns: list[BatchColumn] | None = None
+        for sheet in batches:
+            columns = _columns(sheet, model, matcher, options) if columns is None else columns
+            for column in columns:
+                column.look(sheet)
+            yield Progress(_LOOKED * batches.blocks.share_read)
+        assert columns is not None
+        voting = [column for column in columns if column.needs_votes]
+        for sheet in batches if voting else ():
+            for column in voting:
+                column.vote(sheet)
+            yield Progress(_LOOKED + (_CHECKED - _LOOKED) * batches.blocks.share_read)
+        for column in columns:
+            column.settle()
+
+    n_rows = n_guessed = 0
+    notes: list[str] = []
+
+    def typed() -> Iterator[tuple[Sheet, Table]]:
+        # Apart from the writing, whose faults are not this file's.
+        with reading(path):
+            for sheet in batches:
+                yield sheet, matcher.table([column.read(sheet) for column in columns], len(sheet))
+            notes.extend((*batches.notes, *(note for column in columns for note in column.closing_notes())))
+
+    for sheet, table in typed():
+        cells = sheet.cells
+        step = max(_CELLS_WRITTEN_AT_ONCE // (len(cells.columns) + len(classes)), 1)
+        for start in range(0, len(table), step):
+            prediction = apply(model, table.take(table.all_rows()[start : start + step]))
+            part = cells.iloc[start : start + step].reset_index(drop=True)
+            write_predictions(stream, part, classes, prediction, with_names=not n_rows)
+            n_rows, n_guessed = n_rows + len(part), n_guessed + int(prediction.guessed.sum())
+            yield Progress(_CHECKED + (1 - _CHECKED) * batches.blocks.share_read, n_rows)
+    yield Progress(1, n_rows, (*notes, *matcher.notes, *guess_notes(n_guessed)))
+
+
+def _columns(first: Sheet, model: Model, matcher: Matcher, options: ImportOptions) -> list[BatchColumn]:
+    attributes, options = used_attributes(model), with_own_names(options, first)
+    names = first.require(attribute.name for attribute in attributes)
+    return [BatchColumn(first, n, options, a, matcher.known[a.name]) for n, a in zip(names, attributes, strict=True)]

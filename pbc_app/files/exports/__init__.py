@@ -1,0 +1,1 @@
+"""A tree or rule list in the forms that people and other programs read."""
