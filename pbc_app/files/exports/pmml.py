@@ -20,7 +20,7 @@ _MOST_LEVELS = 90
 """Java's XML parser stops at 100 nested elements, so a deeper tree becomes one level of merged rules."""
 
 _OPERATORS = {"<": "lessThan", "<=": "lessOrEqual", ">": "greaterThan", ">=": "greaterOrEqual"}
-_DATA_TYPES = {"numeric": "double", "date": "dateTime", "nominal": "string", "ordered": "string"}
+_DATE_PARTS = ((1, 4), (6, 2), (9, 2), (12, 2), (15, 2), (18, 2))
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -41,6 +41,22 @@ def _joined(operator: str, parts: Sequence[Element]) -> Element:
     return compound
 
 
+def _call(function: str, first: Element, *constants: str | int) -> Element:
+    call = Element("Apply", function=function)
+    call.append(first)
+    for constant in constants:
+        SubElement(call, "Constant", dataType="string" if isinstance(constant, str) else "integer").text = str(constant)
+    return call
+
+
+def _cut_text(cut: float, attribute: Attribute) -> str:
+    if attribute.kind != "date":
+        return number_text(cut)
+    if cut % 1:
+        raise InputError(f"A cut on {attribute.name!r} has a fraction of a second, which PMML cannot express.")
+    return re.sub(r"\D", "", attribute.text(cut)).ljust(14, "0")
+
+
 def _depth(root: Node) -> int:
     depths: list[int] = fold_up([len(n.children) for n in root.nodes()], lambda _, below: 1 + max(below, default=0))
     return depths[0]
@@ -51,7 +67,7 @@ class _Writer:
         self._model, self._header = model, header_of(model)
         self._attributes, self._meanings = used_attributes(model), meanings_of(model)
         self._taken = {self._header.target, *self._meanings}
-        self._seconds = {a.name: self._free(f"seconds({a.name})") for a in self._attributes if a.kind == "date"}
+        self._digits = {a.name: self._free(f"digits({a.name})") for a in self._attributes if a.kind == "date"}
 
     def _free(self, name: str) -> str:
         while name in self._taken:
@@ -72,19 +88,19 @@ class _Writer:
         schema.extend([Element("MiningField", name=attribute.name) for attribute in self._attributes])
         SubElement(schema, "MiningField", name=header.target, usageType="target")
         tree.append(self._output())
-        if self._seconds:
+        if self._digits:
             tree.append(self._date_fields())
         tree.append(self._root())
         return document
 
     def _field(self, attribute: Attribute) -> Element:
-        optype = "categorical" if attribute.has_categories else "continuous"
-        field = Element("DataField", name=attribute.name, optype=optype, dataType=_DATA_TYPES[attribute.kind])
+        optype, data_type = ("continuous", "double") if attribute.kind == "numeric" else ("categorical", "string")
+        field = Element("DataField", name=attribute.name, optype=optype, dataType=data_type)
         if attribute.has_categories:
             markers = texts_for(self._meanings[attribute.name], [None])
         else:
             numbers, words = parted_markers(attribute)
-            markers = [*map(number_text, numbers), *words]
+            markers = [*map(number_text, numbers), *words, *[""] * (attribute.kind == "date")]
         field.extend([Element("Value", value=marker, property="missing") for marker in markers])
         return field
 
@@ -98,12 +114,13 @@ class _Writer:
         return output
 
     def _date_fields(self) -> Element:
+        """Not every engine reads dates, so ISO 8601 text becomes the number YYYYMMDDhhmmss."""
         transformations = Element("LocalTransformations")
-        for name, derived in self._seconds.items():
+        for name, derived in self._digits.items():
             field = SubElement(transformations, "DerivedField", name=derived, optype="continuous", dataType="double")
-            call = SubElement(field, "Apply", function="dateSecondsSinceYear")
-            SubElement(call, "FieldRef", field=name)
-            SubElement(call, "Constant", dataType="integer").text = "1970"
+            padded = _call("concat", Element("FieldRef", field=name), "T00:00:00")
+            parts = [_call("substring", padded, *place) for place in _DATE_PARTS]
+            SubElement(field, "Apply", function="concat").extend(parts)
         return transformations
 
     def _root(self) -> Element:
@@ -145,8 +162,8 @@ class _Writer:
         elif region.only is not None:
             passing = [test("equal", value=text) for text in texts]
         else:
-            field = self._seconds.get(name, name)
-            tests = [test(_OPERATORS[sign], field, value=number_text(cut)) for sign, cut in region.comparisons]
+            field, attribute = self._digits.get(name, name), self._header.attribute(name)
+            tests = [test(_OPERATORS[sign], field, value=_cut_text(cut, attribute)) for sign, cut in region.comparisons]
             tests += [test("notEqual", value=text) for text in texts]
             passing = [_joined("and", [test("isNotMissing"), *tests])]
         return _joined("or", [test("isMissing")] * region.missing + passing)
