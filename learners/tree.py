@@ -149,6 +149,8 @@ class Tree:
     trained_on: str | None = None
     validation_used: bool = False
     """Whether the validation rows helped to shape the tree, so that they no longer count as held out."""
+    colours: frozendict[str, str] = frozendict()
+    """The "#rrggbb" that the user chose for a class, by its name."""
 
     @classmethod
     def start(cls, table: Table, costs: Costs | None = None) -> Self:

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -57,6 +58,7 @@ def header_entries(tree: Tree) -> dict[str, Any]:
         costs=tree.costs,
         class_weights=tree.class_weights,
         bins=tree.target_bins,
+        colours=dict(tree.colours),
         aliases=dict(tree.target_aliases),
         trained_on=tree.trained_on and {"rows_sha256": tree.trained_on} | _if_set(validation_used=tree.validation_used),
     )
@@ -136,7 +138,14 @@ def read_header(document: Field, file_format: str, version: int) -> Tree:
         target_aliases=document.optional("aliases", Field.text_map, frozendict[str, str]()),
         trained_on=trained_on.optional("rows_sha256", Field.text, None),
         validation_used=trained_on.optional("validation_used", Field.flag, False),
+        colours=document.optional("colours", _read_colours, frozendict[str, str]()),
     )
+
+
+def _read_colours(field: Field) -> frozendict[str, str]:
+    colours = field.text_map()
+    field.require(all(re.fullmatch("#[0-9a-fA-F]{6}", c) for c in colours.values()), "has a colour that is not #rrggbb")
+    return colours
 
 
 def _read_weights(field: Field, length: int) -> tuple[float, ...]:

@@ -1,7 +1,6 @@
 """Reads and writes the project file, as described in docs/projects.md."""
 
 import os
-import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -24,7 +23,7 @@ SUFFIX = ".pbc"
 class Project:
     """The hashes are those of the data file, the test file and the training rows when the project was saved.
 
-    `colours` maps classes to "#rrggbb". `autosave_of` is the project file, if any, that an autosave stands in for.
+    `autosave_of` is the project file, if any, that an autosave stands in for.
     """
 
     tree: Tree
@@ -32,7 +31,6 @@ class Project:
     sha256: str
     test_sha256: str = ""
     training_sha256: str = ""
-    colours: frozendict[str, str] = frozendict()
     autosave_of: Path | None = None
 
 
@@ -47,7 +45,6 @@ def save_project(path: Path, project: Project) -> None:
         "test_data": source.test_path and {"path": _relative(source.test_path, folder), "sha256": project.test_sha256},
         "import": _options_entry(source.options),
         "rows": _given(rows | {"group_column": source.group_column, "date_column": source.date_column}),
-        "colours": dict(project.colours),
         "autosave_of": project.autosave_of and _relative(project.autosave_of, folder),
     }
     head = document_text(_given(entries)).removesuffix("\n}\n")
@@ -103,17 +100,12 @@ def read_project(document: Field, folder: Path) -> Project:
         rows.optional("group_column", Field.text, None),
         rows.optional("date_column", Field.text, None),
     )
-    colours = document.optional("colours", Field.text_map, frozendict[str, str]())
-    document.require(
-        all(re.fullmatch("#[0-9a-fA-F]{6}", c) for c in colours.values()), "has a colour that is not #rrggbb"
-    )
     return Project(
         tree,
         source,
         document["data"]["sha256"].text(),
         document.optional("test_data", lambda field: field["sha256"].text(), ""),
         rows.optional("training_sha256", Field.text, ""),
-        colours,
         document.optional("autosave_of", located, None),
     )
 

@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from learners.arrays import Floats, Ints
-from pbc_app.model.colours import class_colours
+from pbc_app.model.colours import Colour
 from pbc_app.model.pixel_kernels import NO_SEGMENT, fill_segment, measure_wedges, reverse_odd_lines, sort_by_key
 from pbc_app.model.segments import Segment
 
@@ -69,12 +69,12 @@ def _lines(diameter: int, n_segments: int, gap: float, thickness: int) -> tuple[
 class Picture:
     """`image` is RGBA, `diameter` pixels square. Every row gets the same area in its segment."""
 
-    def __init__(self, segments: Sequence[Segment], labels: Ints, n_classes: int, diameter: int) -> None:
+    def __init__(self, segments: Sequence[Segment], labels: Ints, colours: Sequence[Colour], diameter: int) -> None:
         self.segments, self.diameter = segments, diameter
-        n_rows, n_segments = len(segments[0]), len(segments)
+        n_rows, n_segments, n_classes = len(segments[0]), len(segments), len(colours)
         self.pixels_per_row = math.pi * diameter**2 / 4 / max(n_segments, 2) / n_rows
         self.thickness = max(1, min(round(math.sqrt(self.pixels_per_row)), diameter // 8))
-        gap = 0.0 if diameter < 4 * n_segments else 0.499 if self.thickness < 3 else 1.0
+        gap = 0.0 if diameter < 4 * n_segments else self._gap(n_rows)
         self._wedges = _wedges(diameter, n_segments, gap)
         self._pixels, self._pixel_starts = _lines(diameter, n_segments, gap, self.thickness)
         self._row_starts: list[Ints] = []
@@ -87,10 +87,15 @@ class Picture:
             self._row_starts.append(row_starts)
             owed = np.zeros(n_classes)
             fill_segment(self._pixels, starts, row_starts, segment.order, labels, owed, self.positions, self.classes)
-        self.image = self._coloured(n_classes)
+        self.image = self._coloured(colours)
 
-    def _coloured(self, n_classes: int) -> Ints:
-        bright = np.array([*((*colour, 255) for colour in class_colours(n_classes)), (0, 0, 0, 0)], np.uint8)
+    def _gap(self, n_rows: int) -> float:
+        """Half the width of the border between segments. It gives way where it would cost rows their own pixel."""
+        spare = (self.pixels_per_row - 1) * n_rows
+        return 1.0 if self.thickness >= 3 else 0.4 if 0 <= spare < self.diameter else 0.45
+
+    def _coloured(self, colours: Sequence[Colour]) -> Ints:
+        bright = np.array([*((*colour, 255) for colour in colours), (0, 0, 0, 0)], np.uint8)
         palette = np.concatenate((bright, (bright * (0.55, 0.55, 0.55, 1)).astype(np.uint8)))
         is_dim = np.zeros((self.diameter, self.diameter), np.bool_)
         if self.thickness >= _OUTLINED_FROM:

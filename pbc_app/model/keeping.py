@@ -28,11 +28,10 @@ class Keeper:
         self,
         workspace: Workspace,
         path: Path | None = None,
-        colours: frozendict[str, str] = frozendict(),
         differs_from_file: bool = False,
         autosave: Autosave | None = None,
     ) -> None:
-        self.workspace, self.path, self.colours = workspace, path, colours
+        self.workspace, self.path = workspace, path
         self.on_failure: Callable[[BaseException], None] = lambda _: None
         self._differs_from_file = differs_from_file
         self._in_project: Tree = workspace.tree
@@ -60,7 +59,7 @@ class Keeper:
     def project(self) -> Project:
         data = self.workspace.dataset
         hashes = data.sha256, data.test_sha256, data.training.fingerprint
-        return Project(self.workspace.tree, data.source, *hashes, self.colours)
+        return Project(self.workspace.tree, data.source, *hashes)
 
     def save(self, path: Path) -> None:
         save_project(path, self.project)

@@ -12,6 +12,7 @@ from pbc_app.files.options import without_option_names
 from pbc_app.files.projects import Project
 from pbc_app.files.tables import Sheet
 from pbc_app.model.circle import Picture
+from pbc_app.model.colours import class_colours
 from pbc_app.model.dataset import Dataset, Source, load_dataset
 from pbc_app.model.keeping import Keeper
 from pbc_app.model.segments import NodeData
@@ -38,7 +39,7 @@ def open_project(
     workspace = _ready(replace(dataset, notes=(*notes, *dataset.notes)), project.tree)
     if has_other_rows:
         workspace.start_from(workspace.counted_tree)
-    return Keeper(workspace, path, project.colours, bool(notes or was_moved or autosave), autosave)
+    return Keeper(workspace, path, bool(notes or was_moved or autosave), autosave)
 
 
 def _ready(dataset: Dataset, tree: Tree | None) -> Workspace:
@@ -48,6 +49,6 @@ def _ready(dataset: Dataset, tree: Tree | None) -> Workspace:
     # One small picture loads, or on a first start compiles, the kernels that the window's thread will call.
     table, whole = workspace.table, workspace.data.whole
     one_row = NodeData(whole, np.zeros(1, np.uint32)).segment(table.attributes[0].name)
-    Picture([one_row], whole.labels, len(table.classes), 16)
+    Picture([one_row], whole.labels, class_colours(len(table.classes)), 16)
     workspace.accuracy_on(table.take(one_row.order))
     return workspace

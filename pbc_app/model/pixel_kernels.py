@@ -8,7 +8,7 @@ from learners.arrays import Floats, Ints
 from learners.kernels.jit import kernel
 
 NO_SEGMENT = -1
-_NUDGE = 0.02
+_NUDGE = 0.06
 """A border that runs exactly between two rows of pixels takes one of them, not both or neither."""
 
 

@@ -37,12 +37,14 @@ class Change(Flag):
     SPLIT_LINE = auto()
     MARKS = auto()
     SAVED = auto()
+    SNAPSHOTS = auto()
 
 
 class Workspace:
     """`split_line` is the stretch of the draft's segment that is magnified; `point` the chosen split point.
 
-    `marked` holds the ids of the nodes that a pruning or proposal would remove.
+    `marked` holds the ids of the nodes that a pruning or proposal would remove, `traced` those that the rows picked
+    in a table pass through.
     """
 
     def __init__(self, dataset: Dataset, tree: Tree | None = None) -> None:
@@ -61,6 +63,8 @@ class Workspace:
         self.data = NodeData(whole, self.table.all_rows())
         self.shows_used = False
         self.marked: frozenset[int | None] = frozenset()
+        self.traced: frozenset[int | None] = frozenset()
+        self.snapshots: frozendict[str, Tree] = frozendict()
         self.draft: Draft | None = None
         self.split_line: tuple[int, int] | None = None
         self.point: int | None = None
@@ -175,6 +179,15 @@ class Workspace:
             self.marked = ids
             self._announce(Change.MARKS)
 
+    def trace(self, ids: frozenset[int | None]) -> None:
+        if ids != self.traced:
+            self.traced = ids
+            self._announce(Change.MARKS)
+
+    def keep_snapshots(self, snapshots: frozendict[str, Tree]) -> None:
+        self.snapshots = snapshots
+        self._announce(Change.SNAPSHOTS)
+
     # Drafting a split
 
     def pick_split_line(self, segment: Segment, line: tuple[int, int] | None) -> None:
@@ -225,7 +238,8 @@ class Workspace:
 
     # Editing
 
-    def _edit(self, title: str, tree: Tree, path: Path) -> None:
+    def edit(self, title: str, tree: Tree, path: Path) -> None:
+        """One undo step. `tree` has the counts of the training rows; `path` is selected afterwards."""
         if not tree.root.children and not tree.root.lock:
             # Nothing is left that other rows could have shaped.
             tree = replace(tree, trained_on=self.table.fingerprint, validation_used=False)
@@ -241,7 +255,7 @@ class Workspace:
     def apply_draft(self) -> None:
         if self.draft and self.can_apply_draft:
             split = self.draft.split
-            self._edit(
+            self.edit(
                 f"split on {split.attribute}",
                 edits.set_split(self.counted_tree, self.path, split, self.table),
                 self.path,
@@ -250,27 +264,27 @@ class Workspace:
     def remove_split(self) -> None:
         """Also reopens a finished leaf."""
         title = "remove split" if self.node.children else "reopen leaf"
-        self._edit(title, edits.remove_split(self.counted_tree, self.path), self.path)
+        self.edit(title, edits.remove_split(self.counted_tree, self.path), self.path)
 
     def assign_class(self, label: int) -> None:
         tree = edits.assign_class(self.counted_tree, self.path, label)
-        self._edit(f"assign {tree.classes[label]}", tree, self.path)
+        self.edit(f"assign {tree.classes[label]}", tree, self.path)
 
     def finish_open_leaves(self) -> None:
-        self._edit("finish open leaves", edits.finish_open_leaves(self.counted_tree), self.path)
+        self.edit("finish open leaves", edits.finish_open_leaves(self.counted_tree), self.path)
 
     def toggle_lock(self) -> None:
         title = "unlock" if self.node.lock else "lock"
-        self._edit(title, edits.set_lock(self.counted_tree, self.path, None if self.node.lock else "all"), self.path)
+        self.edit(title, edits.set_lock(self.counted_tree, self.path, None if self.node.lock else "all"), self.path)
 
     def balance_classes(self, balanced: bool) -> None:
         table = self.dataset.training
         tree = edits.set_class_weights(self.tree, table.balancing_weights() if balanced else None, table)
-        self._edit("balance classes" if balanced else "stop balancing classes", tree, self.path)
+        self.edit("balance classes" if balanced else "stop balancing classes", tree, self.path)
 
     def accept(self, title: str, path: Path, subtree: Node, validation_used: bool) -> None:
         tree = self.counted_tree.with_subtree(path, subtree)
-        self._edit(title, replace(tree, validation_used=tree.validation_used or validation_used), path)
+        self.edit(title, replace(tree, validation_used=tree.validation_used or validation_used), path)
 
     def import_tree(self, tree: Tree) -> None:
         self.history.push(Step(adopt(tree, self.table), "import", is_counted=False))

@@ -6,8 +6,9 @@ from typing import Protocol
 
 from pbc_app.model.history import Step
 from pbc_app.model.workspace import Workspace
+from pbc_app.ui.docks import Dock
 from pbc_app.ui.documents import Documents
-from pbc_app.ui.workbench import Workbench
+from pbc_app.ui.workbench import DOCKS, Workbench
 
 
 class Host(Protocol):
@@ -35,6 +36,10 @@ class Action:
 
 def _titled(verb: str, step: Step | None) -> str:
     return f"{verb} {step.title}" if step else verb
+
+
+def _showing(dock: Dock) -> Action:
+    return Action(dock.name, "&Panels", dock.title, dock.tip, dock.keys, lambda host: host.bench.show_dock(dock.name))
 
 
 ACTIONS = (
@@ -87,6 +92,7 @@ ACTIONS = (
            lambda host: host.bench.show_page(host.bench.improve)),
     Action("prune", "&Machine", "Prune…", "Compare ways to cut the selected subtree back", "",
            lambda host: host.bench.show_page(host.bench.prune)),
+    *map(_showing, DOCKS),
 )  # fmt: skip
 
 TOOL_BAR = ("open", "save", "rows", "import", "export", "export as", "score", "undo", "redo")

@@ -78,7 +78,7 @@ class MainWindow(QMainWindow):
         self._class_menu.clear()
         for label in sorted(range(len(classes)), key=lambda label: -counts[label]):
             icon, text = (
-                swatch(class_qcolours(len(classes))[label]),
+                swatch(class_qcolours(workspace.tree)[label]),
                 f"{menu_text(classes[label])}\t{counts[label]:,}",
             )
             self._class_menu.addAction(icon, text).triggered.connect(

@@ -22,9 +22,8 @@ from pbc_app.ui.dialogs.messages import ask, show_error, show_notice
 from pbc_app.ui.saving import Saver, write_chosen
 lazy from pbc_app.files.batch_scoring import Progress, score_file
 lazy from pbc_app.ui.exporting import exported
-lazy from pbc_app.ui.rendering import segments_png
+lazy from pbc_app.ui.rendering import view_png
 
-_CIRCLE_PIXELS = 1000
 _MOST_NOTES = 12
 _DOUBTS: dict[str, dict[str, dict[str, Any]]] = {
     "(--decimal)": {"1,234 is about one": {"decimal": ","}, "1,234 is over a thousand": {"decimal": "."}},
@@ -41,7 +40,7 @@ def export_as(window: QWidget, saver: Saver) -> None:
         return
     saver.last_format, offer = form, OFFERED[form]
     if form == DATA_VIEW:
-        content = partial(segments_png, workspace.table, workspace.data, workspace.segments, _CIRCLE_PIXELS)
+        content = view_png(workspace)
     else:
         notes = [f"Data: {workspace.dataset.source.path.name}.", *map(without_option_names, workspace.dataset.notes)]
         content = partial(exported, workspace.tree, form, reported_rows(workspace, with_test), notes)

@@ -1,10 +1,9 @@
 """Colours and small pictures that several widgets share."""
 
-from functools import cache
-
 from PySide6.QtGui import QColor, QIcon, QPixmap
 
-from pbc_app.model.colours import class_colours
+from learners.tree import Tree
+from pbc_app.model.colours import colours_of
 
 CANVAS = QColor("#1d2127")
 """Behind the data. The class colours are all bright, and stand out best on a dark ground."""
@@ -28,9 +27,8 @@ STYLE_SHEET = f"""
 """
 
 
-@cache
-def class_qcolours(n_classes: int) -> list[QColor]:
-    return [QColor(*colour) for colour in class_colours(n_classes)]
+def class_qcolours(tree: Tree) -> list[QColor]:
+    return [QColor(*colour) for colour in colours_of(tree)]
 
 
 def swatch(colour: QColor) -> QIcon:

@@ -83,7 +83,7 @@ class TreePicture:
             for line, caption in enumerate(self._captions):
                 painter.drawText(QPointF(0, line * _LINE + 11), caption)
             classes = self._tree.classes
-            for name, colour, place in zip(classes, class_qcolours(len(classes)), self._swatches, strict=True):
+            for name, colour, place in zip(classes, class_qcolours(self._tree), self._swatches, strict=True):
                 painter.fillRect(QRectF(place, QSizeF(12, 12)), colour)
                 painter.drawText(place + QPointF(17, 11), one_line(name))
             painter.translate(0, self._top)

@@ -4,11 +4,13 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QSplitter, QTabWidget, QWidget
 
 from learners.rules import RuleList
 from pbc_app.model.compiler import Compiler
 from pbc_app.model.workspace import Workspace
+from pbc_app.ui.docks import DockWidget
+from pbc_app.ui.judging import JUDGING
 from pbc_app.ui.panels.data_panel import DataPanel
 from pbc_app.ui.panels.improve_panel import ImprovePanel
 from pbc_app.ui.panels.knowledge_panel import KnowledgePanel
@@ -17,6 +19,7 @@ from pbc_app.ui.panels.split_editor import SplitEditor
 from pbc_app.ui.panels.suggest_panel import SuggestPanel
 from pbc_app.ui.widgets.basics import button, column, label, panel, row
 
+DOCKS = JUDGING
 _MOST_NOTES = 4
 
 
@@ -28,7 +31,7 @@ def _splitter(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSpli
     return splitter
 
 
-class Workbench(QWidget):
+class Workbench(QMainWindow):
     def __init__(
         self,
         workspace: Workspace,
@@ -37,7 +40,8 @@ class Workbench(QWidget):
         save_rules: Callable[[RuleList], None],
     ) -> None:
         super().__init__()
-        self.workspace = workspace
+        self.setWindowFlags(Qt.WindowType.Widget)
+        self.workspace, self.compiler = workspace, compiler
         self.data, self.editor = DataPanel(workspace), SplitEditor(workspace, actions)
         self.knowledge = KnowledgePanel(workspace, actions)
         self.suggest = SuggestPanel(workspace, compiler, actions)
@@ -57,8 +61,23 @@ class Workbench(QWidget):
         more = [f"… and {len(notes) - _MOST_NOTES} more."] if len(notes) > _MOST_NOTES else []
         self.notice = label("  ".join((*notes[:_MOST_NOTES], *more)), "notice", wrap=True)
         banner = panel(row((self.notice, 1), button("OK", lambda: banner.hide())))
-        self.setLayout(column(banner, (_splitter(Qt.Orientation.Horizontal, (left, 54), (right, 46)), 1), margin=8))
+        middle = _splitter(Qt.Orientation.Horizontal, (left, 54), (right, 46))
+        self.setCentralWidget(panel(column(banner, (middle, 1), margin=8)))
         banner.setVisible(bool(notes))
+        self.docks = {dock.name: DockWidget(dock, self) for dock in DOCKS}
+        firsts: dict[Qt.DockWidgetArea, DockWidget] = {}
+        for widget in self.docks.values():
+            self.addDockWidget(widget.dock.area, widget)
+            if (first := firsts.setdefault(widget.dock.area, widget)) is not widget:
+                self.tabifyDockWidget(first, widget)
+            widget.hide()
+
+    def show_dock(self, name: str) -> QWidget:
+        widget = self.docks[name]
+        panel = widget.panel
+        widget.show()
+        widget.raise_()
+        return panel
 
     def ask(self) -> None:
         """Opens the machine's panel. It suggests at once, unless it was left on another page."""
@@ -72,5 +91,6 @@ class Workbench(QWidget):
         self.machine.setCurrentWidget(page)
 
     def stop_searches(self) -> None:
-        for page in (self.suggest, self.improve, self.prune):
-            page.forget()
+        for page in (self.suggest, self.improve, self.prune, *(dock.widget() for dock in self.docks.values())):
+            if forget := getattr(page, "forget", None):
+                forget()

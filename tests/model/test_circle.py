@@ -13,7 +13,9 @@ from tests.tables import random_table, seeds, table_from
 
 def draw(table, diameter):
     data = NodeData(SortedTable(table, 0), table.all_rows())
-    return Picture([data.segment(a.name) for a in table.attributes], data.whole.labels, len(table.classes), diameter)
+    return Picture(
+        [data.segment(a.name) for a in table.attributes], data.whole.labels, class_colours(len(table.classes)), diameter
+    )
 
 
 def shown(picture, segment):

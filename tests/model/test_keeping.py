@@ -60,7 +60,7 @@ def test_the_sample_of_each_version_opens_and_keeps_everything(version, tmp_path
     project = load_project(tmp_path / "again.pbc")
     root = project.tree.root
     assert (root.note, root.lock, project.tree.costs) == ("From the guideline", "all", ((0, 5), (1, 0)))
-    assert project.colours == {"ill": "#cc3311"} and project.source == keeper.workspace.dataset.source
+    assert project.tree.colours == {"ill": "#cc3311"} and project.source == keeper.workspace.dataset.source
     assert project.source.options.column("pain").levels == ("low", "high")
     assert "Row one" not in (tmp_path / "again.pbc").read_text()
 
@@ -83,12 +83,7 @@ def test_changed_data_is_reported_recounted_and_not_called_held_out(data):
 
 
 @pytest.mark.parametrize(
-    ("change", "cause"),
-    [
-        ({"version": 99}, "newer PBC"),
-        ({"rows": {"split": "half"}}, r"rows\.split"),
-        ({"colours": {"a": "red"}}, "colour"),
-    ],
+    ("change", "cause"), [({"version": 99}, "newer PBC"), ({"rows": {"split": "half"}}, r"rows\.split")]
 )
 def test_a_faulty_project_is_refused_by_naming_the_fault(change, cause, tmp_path):
     (tmp_path / "p.pbc").write_text(json.dumps(json.loads((SAMPLES / "version-1.pbc").read_text()) | change))

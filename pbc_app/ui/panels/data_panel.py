@@ -37,7 +37,7 @@ class DataPanel(QWidget):
         self._legend.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._legend.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         classes = workspace.table.classes
-        for colour in class_qcolours(len(classes)):
+        for colour in class_qcolours(workspace.tree):
             QListWidgetItem(swatch(colour), "", self._legend)
         widest = max(self.fontMetrics().horizontalAdvance(f"{name} ({len(workspace.table):,})") for name in classes)
         self._legend.setFixedWidth(min(widest + 46, 190))

@@ -130,7 +130,7 @@ class SplitEditor(QWidget):
         self.missing.setCurrentIndex(self.missing.findData(draft.missing))
 
     def _list_partitions(self, draft: Draft) -> None:
-        classes, colours = draft.table.classes, class_qcolours(len(draft.table.classes))
+        classes, colours = draft.table.classes, class_qcolours(self._workspace.tree)
         totals = draft.counts.sum(axis=0)
         present = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)].tolist()
         rows = [

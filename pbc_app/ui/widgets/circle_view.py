@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTransform
 
 from pbc_app.model.circle import Picture
+from pbc_app.model.colours import colours_of
 from pbc_app.model.jobs import Job
 from pbc_app.model.workspace import Change, Workspace
 from pbc_app.ui.theme import CANVAS, ON_CANVAS
@@ -61,7 +62,7 @@ class CircleView(pg.GraphicsView):
 
     def _drawing(self, diameter: int) -> Callable[[], Picture]:
         workspace = self._workspace
-        return partial(Picture, workspace.segments, workspace.data.whole.labels, len(workspace.table.classes), diameter)
+        return partial(Picture, workspace.segments, workspace.data.whole.labels, colours_of(workspace.tree), diameter)
 
     def _show(self, picture: Picture | None) -> None:
         self.picture = picture

@@ -74,7 +74,7 @@ class Strip(QWidget):
     def _paint_rows(self, painter: QPainter, draft: Draft) -> None:
         n_cells = min(self.stop - self.start, round(self.width() * self.devicePixelRatioF()))
         positions = self.start + np.arange(n_cells) * (self.stop - self.start) // n_cells
-        palette = np.array([colour.rgba() for colour in class_qcolours(len(draft.table.classes))], np.uint32)
+        palette = np.array([colour.rgba() for colour in class_qcolours(self._workspace.tree)], np.uint32)
         cells = palette[draft.table.labels[draft.segment.order[positions]]]
         painter.drawImage(self._band(self.start, self.stop), QImage(cells.data, n_cells, 1, QImage.Format.Format_RGB32))
         if n_cells * 7 <= self.width():

@@ -91,7 +91,7 @@ class TreePainter:
     ) -> None:
         self._painter, self._tree, self._layout, self._sizes = painter, tree, layout, sizes
         self._ink, self._paper = palette.text().color(), palette.base().color()
-        self._colours = class_qcolours(len(tree.classes))
+        self._colours = class_qcolours(tree)
         self._font = QFont(painter.font())
         self._font.setPixelSize(12)
         self._bold = QFont(self._font)
