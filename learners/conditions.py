@@ -37,3 +37,10 @@ def path_texts(tree: Tree, path: Path) -> list[str]:
         texts.append(condition_text(node.split, branch, tree.attribute(node.split.attribute)))
         node = node.children[branch]
     return texts
+
+
+def split_text(split: Split, attribute: Attribute) -> str:
+    """A whole split on one line, without its attribute's name."""
+    if split.groups:
+        return " | ".join(branch_text(split, branch, attribute) for branch in range(min(split.n_branches, 12)))
+    return f"at {', '.join(map(attribute.text, split.cuts))}" if split.cuts else "present or missing"

@@ -3,9 +3,10 @@
 import bisect
 import math
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal, Self
 
 import numpy as np
@@ -41,6 +42,14 @@ class Draft:
         return cls(table, segment, groups=groups, missing="own" if segment.n_missing else "largest")
 
     @classmethod
+    def at_borders(cls, table: Table, segment: Segment, borders: Sequence[int]) -> Self:
+        draft = cls.start(table, segment)
+        if not segment.categories:
+            return draft.with_cuts(map(segment.cut_at, borders))
+        ends = [0, *map(segment.category_starts.index, borders), len(segment.categories)]
+        return replace(draft, groups=tuple(segment.categories[first:end] for first, end in pairwise(ends)))
+
+    @classmethod
     def of(cls, table: Table, segment: Segment, split: Split) -> Self:
         own = split.missing == split.n_value_branches
         missing: MissingRoute = "own" if own else "largest" if split.missing_guessed else split.missing
@@ -53,7 +62,7 @@ class Draft:
     @cached_property
     def _counted(self) -> tuple[Split, Ints]:
         apart = Split(self.segment.attribute.name, self.cuts, self.groups, strict=self.strict)
-        n_values, n_classes, rows = apart.n_value_branches, len(self.table.classes), self.segment.order
+        n_values, n_classes, rows = apart.n_value_branches, len(self.table.classes), self.segment.rows
         taken = branches(replace(apart, missing=n_values), self.table, rows)
         cells = taken.astype(np.int64) * n_classes + self.table.labels[rows]
         counts = np.bincount(cells, minlength=(n_values + 1) * n_classes).reshape(-1, n_classes)
@@ -149,13 +158,13 @@ class Draft:
     def with_group(self, names: Collection[str]) -> Self:
         """Takes these categories out of their groups and makes them one."""
         taken = set(names)
-        return self._regrouped([*(tuple(n for n in group if n not in taken) for group in self.groups), tuple(names)])
+        return self.regrouped([*(tuple(n for n in group if n not in taken) for group in self.groups), tuple(names)])
 
     def with_own_groups(self, names: Collection[str]) -> Self:
         rest = self.with_group(names).groups
-        return self._regrouped([*(g for g in rest if set(g) != set(names)), *((name,) for name in names)])
+        return self.regrouped([*(g for g in rest if set(g) != set(names)), *((name,) for name in names)])
 
-    def _regrouped(self, groups: list[tuple[str, ...]]) -> Self:
+    def regrouped(self, groups: list[tuple[str, ...]]) -> Self:
         places = {name: place for place, name in enumerate(self.segment.categories)}
 
         def place(name: str) -> int:

@@ -11,11 +11,12 @@ from pbc_app.files.autosave import Autosave
 from pbc_app.files.options import without_option_names
 from pbc_app.files.projects import Project
 from pbc_app.files.tables import Sheet
-from pbc_app.model.circle import Picture
 from pbc_app.model.colours import class_colours
 from pbc_app.model.dataset import Dataset, Source, load_dataset
 from pbc_app.model.keeping import Keeper
+from pbc_app.model.picture import Picture
 from pbc_app.model.segments import NodeData
+from pbc_app.model.shapes import Circle
 from pbc_app.model.workspace import Workspace
 
 
@@ -49,6 +50,6 @@ def _ready(dataset: Dataset, tree: Tree | None) -> Workspace:
     # One small picture loads, or on a first start compiles, the kernels that the window's thread will call.
     table, whole = workspace.table, workspace.data.whole
     one_row = NodeData(whole, np.zeros(1, np.uint32)).segment(table.attributes[0].name)
-    Picture([one_row], whole.labels, class_colours(len(table.classes)), 16)
+    Picture([one_row], class_colours(len(table.classes)), Circle(16, 1))
     workspace.accuracy_on(table.take(one_row.order))
     return workspace

@@ -35,12 +35,32 @@ def sort_by_key(items: Ints, keys: Ints, n_keys: int) -> tuple[Ints, Ints]:
 
 
 @kernel
-def keep_rows(order: Ints, wanted: Ints, kept: Ints) -> None:
-    """Copies the wanted rows in their order. `kept` has one spare cell, as every row is written."""
+def keep_rows(order: Ints, marks: Ints, kept: Ints) -> None:
+    """Copies the marked rows in their order. `kept` has one spare cell, as every row is written."""
     count = np.uint64(0)
     for row in order:
         kept[count] = row
-        count += np.uint64(wanted[row])
+        count += np.uint64(marks[row] != 0)
+
+
+@kernel
+def keep_labels(order: Ints, starts: Ints, marks: Ints, kept: Ints, kept_starts: Ints) -> None:
+    """Like `keep_rows` for the rows' classes, a mark being one more than the class. Also maps `starts` to `kept`."""
+    count = np.uint64(0)
+    for stretch in range(len(starts) - 1):
+        for row in order[starts[stretch] : starts[stretch + 1]]:
+            mark = marks[row]
+            kept[count] = mark - 1
+            count += np.uint64(mark != 0)
+        kept_starts[stretch + 1] = count
+
+
+@kernel
+def count_stretches(labels: Ints, starts: Ints, counts: Ints) -> None:
+    """`counts[stretch, class]`"""
+    for stretch in range(len(starts) - 1):
+        for label in labels[starts[stretch] : starts[stretch + 1]]:
+            counts[stretch, label] += 1
 
 
 @kernel
@@ -76,34 +96,28 @@ def reverse_odd_lines(pixels: Ints, starts: Ints) -> None:
 
 @kernel
 def fill_segment(
-    pixels: Ints,
-    pixel_starts: Ints,
-    row_starts: Ints,
-    order: Ints,
-    labels: Ints,
-    owed: Floats,
-    shown: Ints,
-    classes: Ints,
+    pixels: Ints, pixel_starts: Ints, row_starts: Ints, labels: Ints, owed: Ints, shown: Ints, classes: Ints
 ) -> None:
-    """Spreads the rows of each line over its pixels; writes each pixel's position in `order`, and its class.
+    """Spreads the rows of each line over its pixels; writes each pixel's position in `labels`, and its class.
 
-    A pixel that stands for several rows shows the one whose class is owed the most pixels so far. So every
-    stretch has its true class shares, to within about a pixel.
+    A pixel that stands for several rows shows the one whose class is owed the most so far. So every stretch has its
+    true class shares, to within about a pixel.
     """
     for line in range(len(pixel_starts) - 1):
         n_pixels = np.int64(pixel_starts[line + 1]) - np.int64(pixel_starts[line])
         rows_per_pixel = (row_starts[line + 1] - row_starts[line]) / max(n_pixels, 1)
         for place in range(n_pixels):
-            first = min(row_starts[line] + int(place * rows_per_pixel + 1e-6), len(order) - 1)
+            first = min(row_starts[line] + int(place * rows_per_pixel + 1e-6), len(labels) - 1)
             end = row_starts[line] + int((place + 1) * rows_per_pixel + 1e-6)
             chosen = first
             if end - first > 1:
-                share, most_owed = 1 / (end - first), -np.inf
-                for position in range(first, end):
-                    label = labels[order[position]]
-                    owed[label] += share
-                    if owed[label] > most_owed:
-                        chosen, most_owed = position, owed[label]
-                owed[labels[order[chosen]]] -= 1
+                # With the position in the low bits, the loop needs no branch.
+                most_owed = -(1 << 62)
+                for position in range(np.uint64(first), np.uint64(end)):
+                    label = labels[position]
+                    owed[label] += 1
+                    most_owed = max(most_owed, owed[label] << 31 | int(np.int64(position)))
+                chosen = most_owed & (1 << 31) - 1
+                owed[labels[chosen]] -= end - first
             pixel = pixels[pixel_starts[line] + place]
-            shown[pixel], classes[pixel] = chosen, labels[order[chosen]]
+            shown[pixel], classes[pixel] = chosen, labels[chosen]

@@ -1,14 +1,26 @@
 """Each attribute's rows in the order in which they are drawn. A position is a place in that order."""
 
 import bisect
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from learners.arrays import Floats, Ints
 from learners.table import Attribute, Table
-from pbc_app.model.pixel_kernels import keep_rows, sort_by_key
+from pbc_app.model.pixel_kernels import count_stretches, keep_labels, keep_rows, sort_by_key
+
+_ROWS_WORTH_A_THREAD = 50_000
+
+
+def on_all_cores[T, R](work: Callable[[T], R], items: Sequence[T], rows_each: int) -> list[R]:
+    if rows_each < _ROWS_WORTH_A_THREAD or len(items) < 2:
+        return list(map(work, items))
+    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
+        return list(pool.map(work, items))
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,8 +28,12 @@ class Segment:
     """One attribute at one node. A border is the position at which a new value starts."""
 
     attribute: Attribute
-    order: Ints
     column: Floats
+    rows: Ints
+    """The node's rows, ascending."""
+    labels: Ints
+    """The class at each position, which is all that drawing needs."""
+    find_order: Callable[[], Ints]
     n_present: int
     """Missing values come after these."""
     categories: tuple[str, ...] = ()
@@ -25,11 +41,16 @@ class Segment:
     """Where each of `categories` starts, then where the last one ends."""
 
     def __len__(self) -> int:
-        return len(self.order)
+        return len(self.rows)
+
+    @cached_property
+    def order(self) -> Ints:
+        """The row at each position."""
+        return self.find_order()
 
     @property
     def n_missing(self) -> int:
-        return len(self.order) - self.n_present
+        return len(self) - self.n_present
 
     def value_at(self, position: int) -> float:
         return float(self.column[self.order[position]])
@@ -69,15 +90,22 @@ class Segment:
 
 
 class SortedTable:
-    """The training rows in order of each column, with ties in seeded random order."""
+    """The training rows in order of each column, with ties in seeded random order.
+
+    `starts[column]` parts that order into a stretch for each category, or one for all numbers, then the missing values.
+    """
 
     def __init__(self, table: Table, seed: int) -> None:
         self.table = table
-        random = np.random.default_rng(seed)
-        self.orders = [
-            sort_by_key(random.permutation(table.all_rows()), ranks, int(ranks.max()) + 1)[0] for ranks in table.ranks
-        ]
-        self.labels = table.labels.astype(np.uint16)
+        shuffled, ranks = np.random.default_rng(seed).permutation(table.all_rows()), table.ranks
+
+        def sort(column: int) -> tuple[Ints, Ints]:
+            order, starts = sort_by_key(shuffled, ranks[column], int(ranks[column].max()) + 1)
+            n_present = starts[-2] if np.isnan(table.values[column, order[-1]]) else len(order)
+            firsts = starts[starts < n_present] if table.attributes[column].has_categories else [0]
+            return order, np.array([*firsts, n_present, len(order)], np.int64)
+
+        self.orders, self.starts = zip(*on_all_cores(sort, range(len(ranks)), len(table)), strict=True)
 
 
 class NodeData:
@@ -89,37 +117,62 @@ class NodeData:
         self._segments: dict[str, Segment] = {}
 
     @cached_property
-    def _is_here(self) -> Ints:
-        is_here = np.zeros(len(self.whole.table), np.uint8)
-        is_here[self.rows] = 1
-        return is_here
+    def _marks(self) -> Ints:
+        """For each row of the table: zero if it is elsewhere, else one more than its class."""
+        table = self.whole.table
+        marks = np.zeros(len(table), np.min_scalar_type(len(table.classes)))
+        marks[self.rows] = table.labels[self.rows] + 1
+        return marks
+
+    @cached_property
+    def class_counts(self) -> tuple[int, ...]:
+        return self.whole.table.class_counts(self.rows)
 
     def segment(self, name: str) -> Segment:
-        if name not in self._segments:
-            self._segments[name] = self._filter(self.whole.table.column_of(name))
-        return self._segments[name]
+        return self._segments[name] if name in self._segments else self.segments([name])[0]
 
-    def _filter(self, column: int) -> Segment:
-        table, order = self.whole.table, self.whole.orders[column]
-        if len(self.rows) < len(table):
-            kept = np.empty(len(self.rows) + 1, np.uint32)
-            keep_rows(order, self._is_here, kept)
-            order = kept[:-1]
-        attribute, values = table.attributes[column], table.values[column]
-        n_present = bisect.bisect_left(order, True, key=lambda row: bool(np.isnan(values[row])))
+    def segments(self, names: Sequence[str]) -> list[Segment]:
+        table = self.whole.table
+        if columns := [table.column_of(name) for name in names if name not in self._segments]:
+            for segment in on_all_cores(partial(self._filter, self._marks), columns, len(table)):
+                # Another thread may have been quicker, and segments are told apart by identity.
+                self._segments.setdefault(segment.attribute.name, segment)
+        return [self._segments[name] for name in names]
+
+    def _filter(self, marks: Ints, column: int) -> Segment:
+        table, order, whole_starts = self.whole.table, self.whole.orders[column], self.whole.starts[column]
+        attribute, values, n_classes = table.attributes[column], table.values[column], len(table.classes)
+        labels, starts = np.empty(len(self.rows) + 1, marks.dtype), np.zeros_like(whole_starts)
+        keep_labels(order, whole_starts, marks, labels, starts)
+        labels, n_present = labels[:-1], int(starts[-2])
+        find_order = partial(_marked_rows, order, marks, len(self.rows))
         if not attribute.has_categories or not n_present:
-            return Segment(attribute, order, values, n_present)
+            return Segment(attribute, values, self.rows, labels, find_order, n_present)
 
-        n_classes = len(table.classes)
-        cells = values[order[:n_present]].astype(np.int64) * n_classes + table.labels[order[:n_present]]
-        counts = np.bincount(cells, minlength=len(attribute.levels) * n_classes).reshape(-1, n_classes)
-        sizes = counts.sum(axis=1)
-        codes = np.flatnonzero(sizes)
+        sizes = np.diff(starts[:-1])
+        stretches = np.flatnonzero(sizes)
         if attribute.kind == "nominal":
+            counts = np.zeros((len(stretches), n_classes), np.int64)
+            count_stretches(labels, np.append(starts[stretches], n_present), counts)
             # By majority class, then by which way the rest leans, so that alike categories are neighbours.
-            leaning = counts[codes] @ np.arange(n_classes) / sizes[codes]
-            codes = codes[np.lexsort((leaning, counts[codes].argmax(axis=1)))]
-            ends = np.cumsum(sizes)
-            order = np.concatenate([*(order[ends[c] - sizes[c] : ends[c]] for c in codes), order[n_present:]])
-        names = tuple(attribute.levels[code] for code in codes)
-        return Segment(attribute, order, values, n_present, names, (0, *np.cumsum(sizes[codes]).tolist()))
+            leaning = counts @ np.arange(n_classes) / sizes[stretches]
+            stretches = stretches[np.lexsort((leaning, counts.argmax(axis=1)))]
+            bounds = starts.tolist()
+            pieces = [slice(*bounds[stretch : stretch + 2]) for stretch in (*stretches.tolist(), len(bounds) - 2)]
+            labels = _joined(labels, pieces)
+            find_order = partial(_marked_rows, order, marks, len(self.rows), pieces)
+        codes = values[order[whole_starts[stretches]]].astype(np.int64).tolist()
+        names, firsts = tuple(attribute.levels[code] for code in codes), (0, *np.cumsum(sizes[stretches]).tolist())
+        return Segment(attribute, values, self.rows, labels, find_order, n_present, names, firsts)
+
+
+def _joined(items: Ints, pieces: list[slice]) -> Ints:
+    return np.concatenate([items[piece] for piece in pieces])
+
+
+def _marked_rows(order: Ints, marks: Ints, n_rows: int, pieces: list[slice] | None = None) -> Ints:
+    if n_rows < len(order):
+        kept = np.empty(n_rows + 1, np.uint32)
+        keep_rows(order, marks, kept)
+        order = kept[:-1]
+    return order if pieces is None else _joined(order, pieces)

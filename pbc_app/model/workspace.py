@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from enum import Flag, auto
 from functools import cache
+from typing import Any
 
 from learners import edits
 from learners.counting import recount
@@ -14,8 +15,10 @@ from learners.tree import Node, Path, Split, Tree
 from pbc_app.files.adoption import adopt
 from pbc_app.model.dataset import Dataset
 from pbc_app.model.draft import Draft
+from pbc_app.model.hints import Hint
 from pbc_app.model.history import History, Step
 from pbc_app.model.segments import NodeData, Segment, SortedTable
+from pbc_app.model.viewing import MOST_IN_A_CIRCLE, Viewing
 
 RARE_SHARE = 0.15
 
@@ -31,8 +34,8 @@ def _first_tree(table: Table) -> Tree:
 class Change(Flag):
     TREE = auto()
     SELECTION = auto()
-    SEGMENTS = auto()
-    """Other rows or other attributes are to be drawn."""
+    VIEWING = auto()
+    HINTS = auto()
     DRAFT = auto()
     SPLIT_LINE = auto()
     MARKS = auto()
@@ -61,14 +64,15 @@ class Workspace:
         self._listeners: list[tuple[Change, Callable[[], None]]] = []
         self.path: Path = ()
         self.data = NodeData(whole, self.table.all_rows())
-        self.shows_used = False
+        names = tuple(attribute.name for attribute in dataset.training.attributes)
+        self.viewing = Viewing(names, as_bars=len(names) > MOST_IN_A_CIRCLE)
+        self.hints: tuple[Hint, ...] = ()
         self.marked: frozenset[int | None] = frozenset()
         self.traced: frozenset[int | None] = frozenset()
         self.snapshots: frozendict[str, Tree] = frozendict()
         self.draft: Draft | None = None
         self.split_line: tuple[int, int] | None = None
         self.point: int | None = None
-        self.segments: list[Segment] = []
         self._show(())
 
     def start_from(self, tree: Tree) -> None:
@@ -138,11 +142,11 @@ class Workspace:
     def _show(self, path: Path, change: Change = Change.SELECTION) -> None:
         rows = rows_at(self.tree.root, path, self.table)
         if len(rows) != len(self.data.rows) or (rows != self.data.rows).any():
-            self.data = NodeData(self.data.whole, rows)
+            self.data, self.hints = NodeData(self.data.whole, rows), ()
         self.path, self.split_line, self.point = path, None, None
         split = self.node.split
         self.draft = self._draft_of(split) if split and len(rows) else None
-        self._announce(change | Change.SELECTION | Change.DRAFT | Change.SPLIT_LINE | self._choose_segments())
+        self._announce(change | Change.SELECTION | Change.DRAFT | Change.SPLIT_LINE)
 
     def _draft_of(self, split: Split) -> Draft:
         return Draft.of(self.table, self.data.segment(split.attribute), split)
@@ -156,18 +160,20 @@ class Workspace:
             node = node.children[branch]
         return used
 
-    def _choose_segments(self) -> Change:
-        names = [attribute.name for attribute in self.table.attributes] if len(self.data.rows) else []
-        hidden = set() if self.shows_used else self.used_above - {self.draft and self.draft.segment.attribute.name}
-        segments = [self.data.segment(name) for name in [n for n in names if n not in hidden] or names]
-        if segments == self.segments:
-            return Change(0)
-        self.segments = segments
-        return Change.SEGMENTS
+    @property
+    def shown(self) -> list[str]:
+        """The attributes to draw."""
+        drafted = self.draft.segment.attribute.name if self.draft else None
+        return self.viewing.shown(self.used_above, drafted) if len(self.data.rows) else []
 
-    def show_used(self, shown: bool) -> None:
-        self.shows_used = shown
-        self._announce(self._choose_segments())
+    def view(self, **changes: Any) -> None:
+        """Sets fields of `viewing`."""
+        self.viewing = replace(self.viewing, **changes)
+        self._announce(Change.VIEWING)
+
+    def show_hints(self, hints: tuple[Hint, ...]) -> None:
+        self.hints = hints
+        self._announce(Change.HINTS)
 
     def select_next_open_leaf(self) -> None:
         walk = self.tree.root.walk(lambda node: node.n_open > 0)
@@ -198,7 +204,7 @@ class Workspace:
             is_own = split is not None and split.attribute == segment.attribute.name
             self.draft = self._draft_of(split) if split and is_own else Draft.start(self.table, segment)
             self.point = None
-            change |= Change.DRAFT | self._choose_segments()
+            change |= Change.DRAFT
         self.split_line = line
         self._announce(change)
 
@@ -206,7 +212,7 @@ class Workspace:
         if draft is None or self.draft is None or draft.segment is not self.draft.segment:
             self.split_line = None
         self.draft, self.point = draft, point
-        self._announce(Change.DRAFT | Change.SPLIT_LINE | self._choose_segments())
+        self._announce(Change.DRAFT | Change.SPLIT_LINE)
 
     def draft_split(self, split: Split) -> None:
         draft = self._draft_of(split)
@@ -281,6 +287,12 @@ class Workspace:
         table = self.dataset.training
         tree = edits.set_class_weights(self.tree, table.balancing_weights() if balanced else None, table)
         self.edit("balance classes" if balanced else "stop balancing classes", tree, self.path)
+
+    def recolour(self, colours: frozendict[str, str]) -> None:
+        """An undo step that leaves counts and draft as they are."""
+        step = self.history.current
+        self.history.push(Step(replace(step.tree, colours=colours), "change colours", self.path, step.is_counted))
+        self._announce(Change.TREE | Change.DRAFT)
 
     def accept(self, title: str, path: Path, subtree: Node, validation_used: bool) -> None:
         tree = self.counted_tree.with_subtree(path, subtree)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
+from pbc_app.model.colours import PALETTES, palette_for
 from pbc_app.model.history import Step
 from pbc_app.model.workspace import Workspace
 from pbc_app.ui.docks import Dock
@@ -13,11 +14,18 @@ from pbc_app.ui.workbench import DOCKS, Workbench
 
 class Host(Protocol):
     documents: Documents
+    is_dark: bool
 
     @property
     def bench(self) -> Workbench: ...
 
     def close(self) -> bool: ...
+
+    def set_theme(self, is_dark: bool) -> None: ...
+
+    def show_shortcuts(self) -> None: ...
+
+    def show_about(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,8 @@ class Action:
     run: Callable[[Host], object] | None
     enabled: Callable[[Workspace], object] | None = bool
     retitle: Callable[[Workspace], str] | None = None
+    checked: Callable[[Host], bool] | None = None
+    starts_group: bool = False
 
 
 def _titled(verb: str, step: Step | None) -> str:
@@ -39,7 +49,24 @@ def _titled(verb: str, step: Step | None) -> str:
 
 
 def _showing(dock: Dock) -> Action:
-    return Action(dock.name, "&Panels", dock.title, dock.tip, dock.keys, lambda host: host.bench.show_dock(dock.name))
+    return Action(
+        dock.name,
+        "&Panels",
+        dock.title,
+        dock.tip,
+        dock.keys,
+        lambda host: host.bench.toggle_dock(dock.name),
+        checked=lambda host: host.bench.docks[dock.name].is_in_front,
+    )
+
+
+def _recolouring(palette: str) -> Action:
+    def run(host: Host) -> None:
+        host.bench.workspace.recolour(palette_for(host.bench.workspace.tree.classes, palette))
+
+    return Action(
+        palette, "&View", palette, "Give all classes new colours", "", run, starts_group=palette == next(iter(PALETTES))
+    )
 
 
 ACTIONS = (
@@ -53,26 +80,34 @@ ACTIONS = (
     Action("recover", "&File", "Recover unsaved work…", "Bring back what a crash interrupted", "",
            lambda host: host.documents.recover(), None),
     Action("save", "&File", "Save project", "Save the tree and the import settings, without any rows", "Ctrl+S",
-           lambda host: host.documents.saver.save()),
+           lambda host: host.documents.saver.save(), starts_group=True),
     Action("save as", "&File", "Save project as…", "Save the project under another name", "Ctrl+Shift+S",
            lambda host: host.documents.saver.save_as()),
     Action("rows", "&File", "Target, columns and rows…", "Start again with other import settings", "",
            lambda host: host.documents.change_settings()),
     Action("import", "&File", "Import tree…", "Open a tree file on this table", "Ctrl+I",
-           lambda host: host.documents.import_tree()),
+           lambda host: host.documents.import_tree(), starts_group=True),
     Action("export", "&File", "Export tree…", "Save the tree as JSON", "Ctrl+E",
            lambda host: host.documents.saver.export_tree()),
     Action("export as", "&File", "Export as…", "Write a report, rules, SQL, Python, PMML or a picture", "Ctrl+Shift+E",
            lambda host: host.documents.export_as()),
     Action("score", "&File", "Score a file…", "Add the tree's prediction to each row of a file", "Ctrl+R",
            lambda host: host.documents.score_file()),
-    Action("quit", "&File", "Quit", "Close PBC", "Ctrl+Q", lambda host: host.close(), None),
+    Action("quit", "&File", "Quit", "Close PBC", "Ctrl+Q", lambda host: host.close(), None, starts_group=True),
     Action("undo", "&Edit", "Undo", "Take back the last edit", "Ctrl+Z",
            lambda host: host.bench.workspace.undo(), lambda space: space.history.to_undo,
            lambda space: _titled("Undo", space.history.to_undo)),
     Action("redo", "&Edit", "Redo", "Make the edit again", "Ctrl+Shift+Z; Ctrl+Y",
            lambda host: host.bench.workspace.redo(), lambda space: space.history.to_redo,
            lambda space: _titled("Redo", space.history.to_redo)),
+    Action("circle", "&View", "Circle", "Draw the rows as Circle Segments", "Ctrl+Shift+B",
+           lambda host: host.bench.lay_out_as(bars=False),
+           checked=lambda host: not host.bench.workspace.viewing.as_bars),
+    Action("bars", "&View", "Bars", "Draw one bar for each attribute: easier to compare, and it scrolls", "Ctrl+B",
+           lambda host: host.bench.lay_out_as(bars=True), checked=lambda host: host.bench.workspace.viewing.as_bars),
+    *map(_recolouring, PALETTES),
+    Action("dark", "&View", "Dark theme", "Switch between the light and the dark theme", "",
+           lambda host: host.set_theme(not host.is_dark), None, checked=lambda host: host.is_dark, starts_group=True),
     Action("apply", "&Tree", "Apply split", "Split the selected node as drafted", "Ctrl+Return",
            lambda host: host.bench.workspace.apply_draft(), lambda space: space.can_apply_draft),
     Action("assign", "&Tree", "Assign class", "Make the selected node a leaf of a class that you pick", "", None),
@@ -92,7 +127,27 @@ ACTIONS = (
            lambda host: host.bench.show_page(host.bench.improve)),
     Action("prune", "&Machine", "Prune…", "Compare ways to cut the selected subtree back", "",
            lambda host: host.bench.show_page(host.bench.prune)),
+    Action("look ahead", "&Machine", "Look ahead", "See the subtree that would follow the drafted split", "Ctrl+J",
+           lambda host: host.bench.show_page(host.bench.look_ahead)),
     *map(_showing, DOCKS),
+    Action("layout", "&Panels", "Reset layout", "Close the panels, and put everything back in its place", "",
+           lambda host: host.bench.reset_layout(), starts_group=True),
+    Action("tips", "&Help", "Show tips", "Go through the steps of building a tree again", "",
+           lambda host: host.bench.coach.go_to(0)),
+    Action("keys", "&Help", "Keyboard shortcuts", "List every shortcut", "F1",
+           lambda host: host.show_shortcuts(), None),
+    Action("about", "&Help", "About PBC", "Version and sources", "", lambda host: host.show_about(), None),
 )  # fmt: skip
 
-TOOL_BAR = ("open", "save", "rows", "import", "export", "export as", "score", "undo", "redo")
+TOOL_BAR = (
+    {
+        "open": "Open",
+        "save": "Save project",
+        "export": "Export tree",
+        "export as": "Export as",
+        "score": "Score a file",
+    },
+    {"undo": "Undo", "redo": "Redo"},
+    {dock.name: dock.title for dock in DOCKS},
+)
+"""Groups of actions, with their short titles."""

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDockWidget, QWidget
 
 from pbc_app.model.compiler import Compiler
@@ -39,6 +38,14 @@ class DockWidget(QDockWidget):
         super().__init__(dock.title)
         self.setObjectName(dock.name)
         self.dock, self._bench = dock, bench
+        self.is_in_front = False
+        self.visibilityChanged.connect(self._follow)
+
+    def _follow(self, is_in_front: bool) -> None:
+        """Qt only moves a tab that is behind another out of sight, so its panel would go on working."""
+        self.is_in_front = is_in_front
+        if is_in_front or self.widget() is not None:
+            self.panel.setVisible(is_in_front)
 
     @property
     def panel(self) -> QWidget:
@@ -47,6 +54,3 @@ class DockWidget(QDockWidget):
         panel = self.widget()
         assert panel is not None
         return panel
-
-    def showEvent(self, _event: QShowEvent) -> None:
-        self.panel.show()

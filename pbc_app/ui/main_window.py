@@ -5,7 +5,7 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
@@ -18,16 +18,21 @@ from pbc_app.ui.actions import ACTIONS, TOOL_BAR
 from pbc_app.ui.dialogs.messages import show_error
 from pbc_app.ui.documents import Documents
 from pbc_app.ui.panels.start_page import StartPage
-from pbc_app.ui.theme import STYLE_SHEET, class_qcolours, swatch
+from pbc_app.ui.preferences import preference, set_preference
+from pbc_app.ui.theme import apply_theme, class_qcolours, swatch
 from pbc_app.ui.widgets.basics import Line, configured, menu_text
 from pbc_app.ui.workbench import Workbench
+lazy from pbc_app.ui.dialogs.about import show_about
+lazy from pbc_app.ui.dialogs.shortcuts import show_shortcuts
 
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        configured(self, acceptDrops=True, styleSheet=STYLE_SHEET, windowIcon=QIcon(str(RESOURCES / "icon.svg")))
+        configured(self, acceptDrops=True, windowIcon=QIcon(str(RESOURCES / "icon.svg")))
         self.setWindowTitle("PBC")
+        self.is_dark = preference("dark", QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark)
+        apply_theme(self, self.is_dark)
         self.compiler = Compiler()
         self.documents = Documents(self)
         self.documents.opened.connect(self._show_workspace)
@@ -44,17 +49,25 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(start)
         self._refresh_actions()
         self.resize(QSize(1560, 980).boundedTo(self.screen().availableSize() * 0.95))
+        self.restoreGeometry(preference("geometry", QByteArray()))
 
     def _add_actions(self) -> None:
         menus = {title: self.menuBar().addMenu(title) for title in dict.fromkeys(action.menu for action in ACTIONS)}
         for record in ACTIONS:
             keys = QKeySequence.listFromString(record.keys) if record.keys else []
             tip = f"{record.tip} ({keys[0].toString(QKeySequence.SequenceFormat.NativeText)})" if keys else record.tip
-            action = self.named_actions[record.name] = QAction(record.text, self, toolTip=tip)
+            action = self.named_actions[record.name] = QAction(
+                record.text, self, toolTip=tip, checkable=bool(record.checked)
+            )
             action.setShortcuts(keys)
             if record.run is not None:
                 action.triggered.connect(lambda _=False, run=record.run: run(self))
+            if record.checked is not None:
+                action.triggered.connect(self._refresh_actions)
+            if record.starts_group:
+                menus[record.menu].addSeparator()
             menus[record.menu].addAction(action)
+            menus[record.menu].setToolTipsVisible(True)
         self.named_actions["assign"].setMenu(self._class_menu)
         self._class_menu.aboutToShow.connect(self._list_classes)
         self.named_actions["recent"].setMenu(self._recent_menu)
@@ -62,9 +75,22 @@ class MainWindow(QMainWindow):
         bar = self.addToolBar("Main")
         bar.setMovable(False)
         bar.toggleViewAction().setVisible(False)
-        for name in TOOL_BAR:
-            self.named_actions[name].setIconText(self.named_actions[name].text())
-            bar.addAction(self.named_actions[name])
+        for group in TOOL_BAR:
+            for name, title in group.items():
+                self.named_actions[name].setIconText(title)
+                bar.addAction(self.named_actions[name])
+            bar.addSeparator()
+
+    def set_theme(self, is_dark: bool) -> None:
+        self.is_dark = is_dark
+        set_preference("dark", is_dark)
+        apply_theme(self, is_dark)
+
+    def show_shortcuts(self) -> None:
+        show_shortcuts(self, self.named_actions.values())
+
+    def show_about(self) -> None:
+        show_about(self)
 
     @property
     def bench(self) -> Workbench:
@@ -74,7 +100,7 @@ class MainWindow(QMainWindow):
 
     def _list_classes(self) -> None:
         workspace = self.bench.workspace
-        classes, counts = workspace.table.classes, workspace.table.class_counts(workspace.data.rows)
+        classes, counts = workspace.table.classes, workspace.data.class_counts
         self._class_menu.clear()
         for label in sorted(range(len(classes)), key=lambda label: -counts[label]):
             icon, text = (
@@ -107,9 +133,11 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, lambda: self._open_file(path))
 
     def _show_workspace(self, workspace: Workspace) -> None:
-        self._stop_searches()
-        workspace.subscribe(Change.TREE | Change.SELECTION | Change.DRAFT | Change.SAVED, self._refresh_actions)
+        self._leave_bench()
         self.setCentralWidget(Workbench(workspace, self.compiler, self.named_actions, self.documents.export_rules))
+        workspace.subscribe(~(Change.SPLIT_LINE | Change.MARKS | Change.HINTS), self._refresh_actions)
+        for dock in self.bench.docks.values():
+            dock.visibilityChanged.connect(self._refresh_actions)
         self._summary.setText(workspace.dataset.summary)
         self._refresh_actions()
 
@@ -118,20 +146,23 @@ class MainWindow(QMainWindow):
         for record in ACTIONS:
             action = self.named_actions[record.name]
             action.setEnabled(record.enabled is None or (workspace is not None and bool(record.enabled(workspace))))
+            if record.checked is not None and action.isEnabled():
+                action.setChecked(record.checked(self))
             if workspace is not None and record.retitle is not None:
                 action.setText(menu_text(record.retitle(workspace)))
         if keeper := self.documents.keeper:
             self.setWindowTitle(f"{(keeper.path or keeper.workspace.dataset.source.path).name}[*] – PBC")
             self.setWindowModified(keeper.is_unsaved)
 
-    def _stop_searches(self) -> None:
+    def _leave_bench(self) -> None:
         if isinstance(self.centralWidget(), Workbench):
-            self.bench.stop_searches()
+            self.bench.leave()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.documents.close())
         if event.isAccepted():
-            self._stop_searches()
+            set_preference("geometry", self.saveGeometry())
+            self._leave_bench()
             self.compiler.close()
 
 

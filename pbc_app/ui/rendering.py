@@ -1,4 +1,4 @@
-"""The Circle Segments picture as a PNG, without a window."""
+"""The picture of the rows as a PNG, without a window."""
 
 import math
 from collections.abc import Callable
@@ -9,56 +9,62 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QTransf
 
 from learners.errors import InputError
 from learners.table import Table
-from pbc_app.model.circle import Picture
 from pbc_app.model.colours import Colour, class_colours, colours_of
-from pbc_app.model.segments import NodeData, Segment, SortedTable
+from pbc_app.model.picture import Picture
+from pbc_app.model.segments import NodeData, SortedTable
+from pbc_app.model.shapes import Bars, Circle, Shape
 from pbc_app.model.workspace import Workspace
 from pbc_app.ui.theme import CANVAS, ON_CANVAS
-from pbc_app.ui.widgets.circle_marks import CircleMarks, name_margins
+from pbc_app.ui.widgets.data_marks import DataMarks
+from pbc_app.ui.widgets.segment_names import name_margins, paint_names
 
 _WIDEST_ENTRY = 240
 _EXPORTED_PIXELS = 1000
 
 
 def circle_png(table: Table, diameter: int) -> bytes:
-    data = NodeData(SortedTable(table, seed=0), table.all_rows())
-    segments = [data.segment(attribute.name) for attribute in table.attributes]
-    return _segments_png(table, data, segments, class_colours(len(table.classes)), diameter)
+    data, names = NodeData(SortedTable(table, seed=0), table.all_rows()), [a.name for a in table.attributes]
+    return _png(data, names, class_colours(len(table.classes)), Circle(diameter, len(names)))
 
 
 def view_png(workspace: Workspace) -> Callable[[], bytes]:
     """Draws the data view as it is now, when called from any thread."""
-    shown = workspace.table, workspace.data, workspace.segments, colours_of(workspace.tree)
-    return partial(_segments_png, *shown, _EXPORTED_PIXELS)
+    names, viewing = workspace.shown, workspace.viewing
+    pitch = max(20, min(_EXPORTED_PIXELS // max(len(names), 1), 80))
+    shape = Bars(_EXPORTED_PIXELS, len(names), pitch) if viewing.as_bars else Circle(_EXPORTED_PIXELS, len(names))
+    return partial(_png, workspace.data, names, colours_of(workspace.tree), shape, viewing.highlighted)
 
 
-def _segments_png(table: Table, data: NodeData, segments: list[Segment], colours: list[Colour], diameter: int) -> bytes:
-    """The circle, `diameter` pixels wide, with the attributes' names around it and a legend beside it."""
-    if not segments:
-        raise InputError("No training row reaches the selected node, so there is nothing to draw.")
-    names = [segment.attribute.name for segment in segments]
-    picture = Picture(segments, data.whole.labels, colours, diameter)
-    metrics = QFontMetrics(QFont())
+def _png(
+    data: NodeData, names: list[str], colours: list[Colour], shape: Shape, highlighted: int | None = None
+) -> bytes:
+    """The picture with the attributes' names, and a legend beside it."""
+    if not names:
+        raise InputError("The data view is empty, so there is nothing to draw.")
+    picture, metrics = Picture(data.segments(names), colours, shape, highlighted), QFontMetrics(QFont())
     margins, pitch = name_margins(names, metrics).toSize(), metrics.height() + 4
-    entries = [f"{name} ({count:,})" for name, count in zip(table.classes, table.class_counts(data.rows), strict=True)]
+    entries = [f"{name} ({count:,})" for name, count in zip(data.whole.table.classes, data.class_counts, strict=True)]
     legend_width = min(max(map(metrics.horizontalAdvance, entries)), _WIDEST_ENTRY) + 2 * pitch
-    left, top = margins.width(), margins.height()
-    height = max(diameter + 2 * top, (len(entries) + 1) * pitch)
-    image = QImage(diameter + 2 * left + legend_width, height, QImage.Format.Format_RGB32)
+    left = margins.width()
+    top, right = (margins.height(), left) if isinstance(shape, Circle) else (pitch // 2, pitch)
+    height = max(shape.height + 2 * top, (len(entries) + 1) * pitch)
+    image = QImage(left + shape.width + right + legend_width, height, QImage.Format.Format_RGB32)
     image.fill(CANVAS)
     with QPainter(image) as painter:
-        painter.drawImage(left, top, QImage(picture.image.data, diameter, diameter, QImage.Format.Format_RGBA8888))
+        pixels = QImage(picture.image.data, shape.width, shape.height, QImage.Format.Format_RGBA8888)
+        painter.drawImage(left, top, pixels)
         for line, (entry, colour) in enumerate(zip(entries, colours, strict=True)):
-            box = QRectF(diameter + 2 * left, (line + 0.5) * pitch, legend_width, pitch)
+            box = QRectF(image.width() - legend_width, (line + 0.5) * pitch, legend_width, pitch)
             painter.fillRect(QRectF(box.left(), math.floor(box.center().y()) - 6, 12, 12), QColor(*colour))
             painter.setPen(ON_CANVAS)
             text = metrics.elidedText(entry, Qt.TextElideMode.ElideMiddle, _WIDEST_ENTRY)
             painter.drawText(box.adjusted(pitch, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)
-        radius = diameter / 2
-        marks = CircleMarks(painter, picture, QTransform(radius, 0, 0, radius, left + radius, top + radius))
-        marks.names()
+        across, down = shape.width / 2, shape.height / 2
+        to_image = QTransform(across, 0, 0, down, left + across, top + down)
+        marks = DataMarks(painter, picture, to_image)
         marks.borders()
         marks.stretch_names()
+        paint_names(painter, picture, to_image, None, left)
     return png_bytes(image)
 
 

@@ -109,9 +109,9 @@ def test_used_attributes_are_hidden_until_asked_for(numbers):
     split(numbers, "x", 2.5)
     tree = numbers.tree
     numbers.select_next_open_leaf()
-    assert [segment.attribute.name for segment in numbers.segments] == ["z"] and numbers.tree is tree
-    numbers.show_used(True)
-    assert len(numbers.segments) == 2
+    assert numbers.shown == ["z"] and numbers.tree is tree
+    numbers.view(shows_used=True)
+    assert len(numbers.shown) == 2
 
 
 def test_a_subject_is_lost_when_its_rows_or_subtree_change_but_not_by_other_edits(numbers):

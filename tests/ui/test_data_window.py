@@ -25,7 +25,7 @@ def pixels(image):
 
 def test_each_pixel_of_the_picture_is_one_pixel_of_the_screen(user):
     user.open(EXAMPLES[3].path)
-    circle = user.bench.data.circle
+    circle = user.bench.data.view
     image, corner = circle.picture.image, circle.to_screen().map(QPointF(-1, -1)) * circle.devicePixelRatioF()
     on_screen = pixels(circle.viewport().grab().toImage())[round(corner.y()) :, round(corner.x()) :][
         : len(image), : len(image)
@@ -34,7 +34,7 @@ def test_each_pixel_of_the_picture_is_one_pixel_of_the_screen(user):
 
 
 def test_hovering_names_attribute_value_class_and_row(iris):
-    QTest.mouseMove(iris.bench.data.circle.viewport(), iris.circle_place(PETAL, 0).toPoint())
+    QTest.mouseMove(iris.bench.data.view.viewport(), iris.circle_place(PETAL, 0).toPoint())
     iris.wait(lambda: "row 23" in iris.bench.data.readout.text())
     assert iris.bench.data.readout.text().split("     ") == [f"{PETAL} = 1", "species = setosa", "row 23"]
 
@@ -47,14 +47,14 @@ def test_a_point_is_set_dragged_nudged_and_removed(iris):
     assert workspace.draft.cuts == (3.2,) or workspace.draft.cuts == (3.1,)
     iris.keys("Left")
     assert workspace.draft.borders == [50]
-    iris.drag(iris.bench.data.circle.viewport(), border_place(iris, 50), iris.circle_place(PETAL, 97))
+    iris.drag(iris.bench.data.view.viewport(), border_place(iris, 50), iris.circle_place(PETAL, 97))
     assert workspace.draft.borders[0] in segment.tie_around(97)
     iris.keys("Delete")
     assert workspace.draft.cuts == ()
 
 
 def border_place(user, border):
-    circle = user.bench.data.circle
+    circle = user.bench.data.view
     path = circle.picture.border_path(circle.picture.segments.index(user.workspace.draft.segment), border)
     return circle.to_screen().map((QPointF(*path[0]) + QPointF(*path[1])) / 2)
 
@@ -71,8 +71,8 @@ def test_typed_cuts_apply_on_enter_and_bad_ones_do_not(iris):
 
 
 def test_zooming_redraws_finer_and_dragging_pans(iris):
-    circle = iris.bench.data.circle
-    diameter, centre = circle.picture.diameter, QPointF(circle.viewport().rect().center())
+    circle = iris.bench.data.view
+    diameter, centre = circle.picture.shape.width, QPointF(circle.viewport().rect().center())
     wheel = QWheelEvent(
         centre,
         centre,
@@ -84,7 +84,7 @@ def test_zooming_redraws_finer_and_dragging_pans(iris):
         False,
     )
     QApplication.sendEvent(circle.viewport(), wheel)
-    iris.wait(lambda: circle.picture.diameter > 2 * diameter)
+    iris.wait(lambda: circle.picture.shape.width > 2 * diameter)
     before = circle.to_screen().dx()
     iris.drag(circle.viewport(), centre, centre + QPointF(60, 0))
     assert circle.to_screen().dx() == pytest.approx(before + 60, abs=2) and iris.workspace.draft is None

@@ -32,7 +32,7 @@ def test_shuttle_from_the_start_page_to_an_exported_tree(user, tmp_path):
     assert [list(child.counts) for child in workspace.tree.root.children] == previewed and len(previewed) == 3
 
     user.click_node(2)
-    assert "V7" not in [segment.attribute.name for segment in workspace.segments]
+    assert "V7" not in workspace.shown
     user.set_point("V3", 85.5)
     user.keys("Return")
     assert workspace.tree.root.n_leaves == 4

@@ -48,7 +48,7 @@ def test_nothing_breaks_and_counts_stay_exact(user, tmp_path, seed):
         *[press_a_button] * 3,
         select_a_node,
         change_a_choice,
-        lambda: click_somewhere(bench.data.circle.viewport()),
+        lambda: click_somewhere(bench.data.view.viewport()),
         lambda: click_somewhere(bench.data.strip),
         lambda: click_somewhere(bench.data.strip, Qt.MouseButton.RightButton),
         lambda: click_somewhere(bench.editor.categories.viewport()),

@@ -63,13 +63,13 @@ class User:
             QTest.keySequence(QApplication.focusWidget() or self.window, sequence)
 
     def circle_place(self, name, position):
-        circle, segment = self.bench.data.circle, self.workspace.data.segment(name)
+        circle, segment = self.bench.data.view, self.workspace.data.segment(name)
         return circle.to_screen().map(
             QPointF(*circle.picture.centre_of(circle.picture.segments.index(segment), position))
         )
 
     def click_circle(self, name, position):
-        self.click(self.bench.data.circle.viewport(), self.circle_place(name, position))
+        self.click(self.bench.data.view.viewport(), self.circle_place(name, position))
 
     def strip_place(self, position):
         return QPointF(self.bench.data.strip.x_of(position), self.bench.data.strip.height() / 2)
@@ -79,6 +79,16 @@ class User:
         border = self.workspace.data.segment(name).position_of(cut)
         self.click_circle(name, border)
         self.click(self.bench.data.strip, self.strip_place(border))
+
+    def choose(self, *titles, menu=None):
+        """Walks down from the menu bar, or through a menu that is open."""
+        menu = menu or self.window.menuBar()
+        for title in titles:
+            action = next(a for a in menu.actions() if a.text().replace("&", "").startswith(title.replace("&", "")))
+            QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+            self.qtbot.wait(20)
+            menu = QApplication.activePopupWidget()
+        self.settle()
 
     def click_node(self, *path):
         view = self.bench.knowledge.view

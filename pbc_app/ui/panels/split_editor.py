@@ -2,18 +2,21 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QMenu, QPushButton, QWidget
 
 from learners.conditions import branch_text
 from learners.errors import InputError
-from learners.spelling import percent_text
+from learners.spelling import count_text, percent_text
+from pbc_app.model.best_splits import MOST_BRANCHES, best_draft
 from pbc_app.model.draft import Draft
 from pbc_app.model.workspace import Change, Workspace
 from pbc_app.ui.theme import class_qcolours
 from pbc_app.ui.widgets.basics import Line, action_button, button, column, configured, label, panel, row
+from pbc_app.ui.widgets.errand import Errand
 from pbc_app.ui.widgets.text_table import TextTable
 
 _HINTS = {
@@ -49,7 +52,7 @@ class SplitEditor(QWidget):
         self.missing.setToolTip("Where rows without a value go, now and when the tree is used")
         self.missing.activated.connect(lambda: self._change(lambda d: replace(d, missing=self.missing.currentData())))
         self.partitions = TextTable()
-        self.partitions.setMinimumHeight(6 * self.partitions.verticalHeader().defaultSectionSize())
+        self.partitions.setMinimumHeight(4 * self.partitions.verticalHeader().defaultSectionSize())
         self.categories = TextTable()
         self.categories.setSelectionMode(TextTable.SelectionMode.ExtendedSelection)
         together = button(
@@ -62,7 +65,12 @@ class SplitEditor(QWidget):
         inputs = row(
             label("Split on"), (self.attribute, 2), (self.cuts, 3), self.strict, label("Missing"), (self.missing, 2)
         )
-        footer = row((self._hint, 1), (self._problem, 1), self._discard, action_button(actions["apply"], "primary"))
+        self.best = configured(QPushButton(), toolTip="Let the machine part this attribute, by information gain")
+        self.best.setMenu(QMenu(self.best))
+        self.best.menu().aboutToShow.connect(self._list_best)
+        self._finding = Errand(self, self._take_best)
+        helpers = (self.best, action_button(actions["look ahead"]), self._discard)
+        footer = row((self._hint, 1), (self._problem, 1), *helpers, action_button(actions["apply"], "primary"))
         self.setLayout(column(inputs, (row((self._grouping, 2), (self.partitions, 3)), 1), footer))
         self._apply = actions["apply"]
         workspace.subscribe(Change.DRAFT, self._refresh)
@@ -88,21 +96,39 @@ class SplitEditor(QWidget):
         if rows := self.categories.selected_rows():
             self._change(lambda draft: change(draft, [draft.segment.categories[index] for index in rows]))
 
+    def _list_best(self) -> None:
+        menu, draft = self.best.menu(), self._workspace.draft
+        assert draft is not None
+        segment = draft.segment
+        menu.clear()
+        titles: dict[int | None, str] = {None: "As many as pay"}
+        for n_branches in range(2, min(len(segment.categories) or MOST_BRANCHES, MOST_BRANCHES) + 1):
+            titles[n_branches] = f"{n_branches} groups" if segment.categories else count_text(n_branches - 1, "cut")
+        for wanted, title in titles.items():
+            menu.addAction(title, partial(self._finding.call, partial(best_draft, draft.table, segment, wanted)))
+
+    def _take_best(self, best: Draft) -> None:
+        if (draft := self._workspace.draft) is not None:
+            missing = best.missing if isinstance(draft.missing, int) else draft.missing
+            self._workspace.set_draft(replace(best, missing=missing), 0 if best.borders else None)
+
     def _say(self, hint: str = "", problem: str = "") -> None:
         for line, text in ((self._hint, hint), (self._problem, problem)):
             line.setText(text)
             line.setVisible(bool(text))
 
     def _refresh(self) -> None:
+        self._finding.stop()
         draft = self._workspace.draft
         by_groups = draft is not None and draft.segment.attribute.has_categories
         self.attribute.setEnabled(len(self._workspace.data.rows) > 0)
         self.attribute.setCurrentIndex(draft.table.column_of(draft.segment.attribute.name) if draft else -1)
-        for widget in (self.cuts, self.strict, self.missing, self._discard):
+        for widget in (self.cuts, self.strict, self.missing, self.best, self._discard):
             widget.setEnabled(draft is not None)
         for widget in (self.cuts, self.strict):
             widget.setVisible(not by_groups)
         self._grouping.setVisible(by_groups)
+        self.best.setText("Best grouping" if by_groups else "Best cuts")
         self._say(_HINTS["none" if draft is None else "groups" if by_groups else "cuts" if draft.cuts else "first cut"])
         self.missing.clear()
         if draft is None:

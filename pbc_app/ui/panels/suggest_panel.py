@@ -6,23 +6,15 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox
 
 from learners.compact.suggest import suggest_compact
-from learners.conditions import branch_text
+from learners.conditions import split_text
 from learners.settings import Settings
 from learners.suggest import Suggestion, suggest
-from learners.table import Attribute
-from learners.tree import Split
 from pbc_app.model.compiler import Compiler
 from pbc_app.model.workspace import Workspace
 from pbc_app.ui.widgets.attribute_picker import AttributePicker
 from pbc_app.ui.widgets.basics import action_button, button, column, configured, row
 from pbc_app.ui.widgets.inquiry_panel import PREPARING, InquiryPanel
 from pbc_app.ui.widgets.text_table import TextTable
-
-
-def _split_text(split: Split, attribute: Attribute) -> str:
-    if split.groups:
-        return " | ".join(branch_text(split, branch, attribute) for branch in range(min(split.n_branches, 12)))
-    return f"at {', '.join(map(attribute.text, split.cuts))}" if split.cuts else "present or missing"
 
 
 class SuggestPanel(InquiryPanel[list[Suggestion]]):
@@ -70,7 +62,7 @@ class SuggestPanel(InquiryPanel[list[Suggestion]]):
             rows = [
                 (
                     one.split.attribute,
-                    _split_text(one.split, self.workspace.table.attribute(one.split.attribute)),
+                    split_text(one.split, self.workspace.table.attribute(one.split.attribute)),
                     "…" if one.leaves is None else f"{one.leaves:,}",
                     "" if one.errors is None else f"{one.errors:,.0f}",
                     f"{one.gain:.4f}",

@@ -3,22 +3,38 @@
 import math
 
 import pyqtgraph as pg
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 
+class _ThemedPlot(pg.PlotWidget):
+    def follow_theme(self) -> None:
+        palette = QApplication.palette()
+        self.setBackground(palette.base().color())
+        for side in ("bottom", "left"):
+            self.getAxis(side).setPen(palette.mid().color())
+            self.getAxis(side).setTextPen(palette.text().color())
+        if (legend := self.plotItem.legend) is not None:
+            legend.setLabelTextColor(palette.text().color())
+            for _, entry in legend.items:
+                entry.setText(entry.text)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and vars(self).get("plotItem") is not None:
+            self.follow_theme()
+
+
 def small_plot(x_title: str, y_title: str) -> pg.PlotWidget:
-    palette = QApplication.palette()
-    plot = pg.PlotWidget(background=palette.base().color(), enableMenu=False)
+    plot = _ThemedPlot(enableMenu=False)
     plot.setMinimumHeight(90)
     plot.setMouseEnabled(False, False)
     plot.hideButtons()
     plot.setAntialiasing(True)
     for side, title in (("bottom", x_title), ("left", y_title)):
-        axis = plot.getAxis(side)
-        axis.setLabel(title)
-        axis.enableAutoSIPrefix(False)
-        axis.setPen(palette.mid().color())
-        axis.setTextPen(palette.text().color())
+        plot.getAxis(side).setLabel(title)
+        plot.getAxis(side).enableAutoSIPrefix(False)
+    plot.follow_theme()
     return plot
 
 

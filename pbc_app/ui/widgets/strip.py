@@ -65,7 +65,7 @@ class Strip(QWidget):
                 self._paint_points(painter, draft)
             else:
                 painter.drawText(
-                    self.rect(), Qt.AlignmentFlag.AlignCenter, "Click in the circle to magnify a split line here."
+                    self.rect(), Qt.AlignmentFlag.AlignCenter, "Click in the picture to magnify a split line here."
                 )
 
     def _band(self, first: float, end: float) -> QRectF:
@@ -75,7 +75,7 @@ class Strip(QWidget):
         n_cells = min(self.stop - self.start, round(self.width() * self.devicePixelRatioF()))
         positions = self.start + np.arange(n_cells) * (self.stop - self.start) // n_cells
         palette = np.array([colour.rgba() for colour in class_qcolours(self._workspace.tree)], np.uint32)
-        cells = palette[draft.table.labels[draft.segment.order[positions]]]
+        cells = palette[draft.segment.labels[positions]]
         painter.drawImage(self._band(self.start, self.stop), QImage(cells.data, n_cells, 1, QImage.Format.Format_RGB32))
         if n_cells * 7 <= self.width():
             for position in positions[1:].tolist():
