@@ -1,115 +1,216 @@
-"""Milliseconds from a click in the real window until it has been redrawn, idle and while IIDT runs."""
+"""Times each feature in the real window on one table. Figures are seconds, unless their name gives a unit."""
 
 import argparse
+import json
 import os
+import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from statistics import median
 
 import numpy as np
-import pandas as pd
-from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
+import psutil
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import print_table, timed
-from learners import concepts
-from learners.catalogue import settings_for
+from benchmarks.driving import answering, click, empty_window, finished, idle, is_drawn, move_mouse, open_table, wait
+from learners.catalogue import learn, settings_for
 from learners.fitting import fit
-from learners.tree import Split
-from pbc_app.files.examples import EXAMPLES
-from pbc_app.model.dataset import Source
+from learners.task import Task
 from pbc_app.model.draft import Draft
-from pbc_app.ui.launch import start_qt
-from pbc_app.ui.main_window import MainWindow, favour_the_window
+from pbc_app.model.jobs import Job
+from pbc_app.ui.dialogs.export_dialog import OFFERED
+from pbc_app.ui.main_window import MainWindow
 
-REPEATS = 30
+REPEATS = 15
+LEAVES = 60
 
-
-def idle(milliseconds: int) -> None:
-    loop = QEventLoop()
-    QTimer.singleShot(milliseconds, loop.quit)
-    loop.exec()
+type Figures = Iterator[tuple[str, float]]
 
 
-def wait(until: Callable[[], object]) -> None:
-    while not until():
-        idle(10)
+def redrawn(window: MainWindow, act: Callable[[], object]) -> tuple[float, float]:
+    return finished(act, partial(is_drawn, window))
 
 
-def redrawn(act: Callable[[], object]) -> float:
-    idle(30)
-    return 1000 * timed(lambda: (act(), QApplication.processEvents(), QApplication.processEvents()))[0]
+def repeated(name: str, runs: list[tuple[float, float]]) -> Figures:
+    yield name, median(seconds for seconds, _ in runs)
+    yield f"{name}, longest pause", max(pause for _, pause in runs)
 
 
-def click(widget: QWidget, place: QPointF | None = None) -> None:
-    QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=(place or widget.rect().toRectF().center()).toPoint())
+def awaited(name: str, act: Callable[[], object], until: Callable[[], object]) -> Figures:
+    yield from zip((name, f"{name}, longest pause"), finished(act, until), strict=True)
 
 
-def select_and_split(
-    window: MainWindow, path: tuple[int, ...], others: list[tuple[int, ...]]
-) -> Iterator[tuple[float, float]]:
-    """Each split has other cuts, so that no picture can be reused."""
-    workspace, view = window.bench.workspace, window.bench.knowledge.view
-    for repeat in range(REPEATS):
-        selecting = redrawn(
-            lambda repeat=repeat: click(view, view.card_on_screen(others[repeat % len(others)]).center())
+def looking(window: MainWindow) -> Figures:
+    workspace, view = window.bench.workspace, window.bench.data.view
+    n_rows, viewport = len(workspace.data.rows), view.viewport()
+    index = max(range(len(view.picture.segments)), key=lambda i: workspace.table.ranks[i].max())
+
+    def place(share: float, segment: int = index) -> QPointF:
+        return view.to_screen().map(QPointF(*view.picture.centre_of(segment, int(share * n_rows))))
+
+    def zoom(step: int) -> None:
+        at, button, modifier = place(0.5), Qt.MouseButton.NoButton, Qt.KeyboardModifier.ControlModifier
+        wheel = QWheelEvent(
+            at,
+            viewport.mapToGlobal(at),
+            QPoint(),
+            QPoint(0, step),
+            button,
+            modifier,
+            Qt.ScrollPhase.NoScrollPhase,
+            False,
         )
-        workspace.select(path)
-        segment = workspace.segments[repeat % len(workspace.segments)]
-        draft = Draft.start(workspace.table, segment)
-        workspace.set_draft(
-            draft if draft.groups else draft.with_cuts(segment.value_at(len(segment) * k // 4) for k in (1, 3))
-        )
+        QApplication.sendEvent(viewport, wheel)
+
+    shares = np.linspace(0.2, 0.8, REPEATS).tolist()
+    places = [place(share, turn % len(view.picture.segments)) for turn, share in enumerate(shares)]
+    yield from repeated("hover", [redrawn(window, partial(move_mouse, viewport, at)) for at in places])
+    yield from repeated("zoom", [redrawn(window, partial(zoom, 40)) for _ in shares])
+    yield from repeated("draw", [redrawn(window, view.fit) for _ in shares])
+    QTest.mouseDClick(viewport, Qt.MouseButton.LeftButton, pos=place(0.5).toPoint())
+    ends = [view.to_screen().map(QPointF(*p)) for p in view.picture.border_path(index, workspace.draft.borders[0])]
+    QTest.mousePress(viewport, Qt.MouseButton.LeftButton, pos=(ends[0] * 0.3 + ends[1] * 0.7).toPoint())
+    yield from repeated(
+        "drag a cut",
+        [redrawn(window, partial(move_mouse, viewport, place(share), Qt.MouseButton.LeftButton)) for share in shares],
+    )
+    if workspace.draft.borders[0] < 0.6 * n_rows and not workspace.draft.segment.n_missing:
+        raise AssertionError("The cut did not follow the mouse")
+    QTest.mouseRelease(viewport, Qt.MouseButton.LeftButton)
+    workspace.discard_draft()
+
+
+def editing(window: MainWindow, when: str = "") -> Figures:
+    """Selects either branch of the root in turn, and splits it in three on one attribute after another."""
+    workspace, tree = window.bench.workspace, window.bench.knowledge.view
+    selecting, splitting, undoing = [], [], []
+    for turn in range(REPEATS):
+        workspace.select((turn % 2,))
+        wait(partial(is_drawn, window))
+        selecting.append(redrawn(window, partial(tree.picked.emit, (1 - turn % 2,))))
+        segment = workspace.data.segment(workspace.shown[turn % len(workspace.shown)])
+        borders = {segment.nearest_border(segment.n_present * share) for share in (0.25, 0.75)} - {None}
+        workspace.set_draft(Draft.at_borders(workspace.table, segment, sorted(borders)))
         if workspace.can_apply_draft:
-            yield selecting, redrawn(window.named_actions["apply"].trigger)
+            splitting.append(redrawn(window, window.named_actions["apply"].trigger))
+            undoing.append(redrawn(window, window.named_actions["undo"].trigger))
+    for name, times in (("select", selecting), ("split", splitting), ("undo", undoing)):
+        yield from repeated(name + when, times)
 
 
-def figures(title: str, times: Iterator[tuple[float, float]]) -> list[str]:
-    return [title, *(f"{np.median(column):.0f} / {max(column):.0f}" for column in zip(*times, strict=True))]
+def halve(window: MainWindow) -> None:
+    workspace = window.bench.workspace
+    segment = workspace.data.segment(workspace.table.attributes[workspace.table.ranks.max(axis=1).argmax()].name)
+    workspace.set_draft(Draft.at_borders(workspace.table, segment, [segment.nearest_border(segment.n_present / 2)]))
+    workspace.apply_draft()
+
+
+def asking(window: MainWindow) -> Figures:
+    bench, workspace = window.bench, window.bench.workspace
+    workspace.select(())
+    hints = bench.docks["hints"]
+    yield from awaited("hints", window.named_actions["hints"].trigger, lambda: hints.panel.is_known)
+    hints.hide()
+    yield from awaited("suggest, first answer", window.named_actions["ask"].trigger, lambda: bench.suggest.answer)
+    yield from awaited(
+        "suggest, by lookahead", tuple, lambda: bench.suggest.answer[0].samples or not bench.suggest.is_running
+    )
+    bench.suggest.stop()
+    bench.show_page(bench.improve)
+    bench.improve.controls.seconds.setValue(0)
+    for learner in ("Compact", "IIDT"):
+        workspace.select(())
+        bench.improve.controls.learner.setCurrentText(learner)
+        yield from awaited(f"{learner}, first tree", bench.improve.start, lambda: bench.improve.answer)
+        yield f"{learner}, longest pause in two more seconds", finished(partial(idle, 2000), lambda: True)[1]
+        yield f"{learner}, stop", redrawn(window, partial(click, bench.improve.stop_button))[0]
+        bench.improve.forget()
+    bench.machine.hide()
+    # This search runs outside the panel, which would drop it at the first edit of its subtree.
+    task = Task.at(workspace.tree, (), workspace.table)
+    search = Job(learn(task, settings_for("iidt", seconds=3600, n_jobs=-1)))
+    yield from editing(window, " while IIDT runs")
+    yield "IIDT, until its threads have ended", finished(search.stop, lambda: not search.is_running)[0]
+
+
+def judging(window: MainWindow) -> Figures:
+    bench = window.bench
+    bench.workspace.select(())
+    bench.show_page(bench.prune)
+    yield from awaited("prune, first answer", bench.prune.start, lambda: bench.prune.answer)
+    bench.prune.forget()
+    bench.machine.hide()
+
+
+def writing(window: MainWindow, csv: Path, folder: Path) -> Figures:
+    def written(name: str, action: str, *paths: Path, form: int = 0) -> Figures:
+        with answering(*paths, form=form):
+            yield from awaited(name, window.named_actions[action].trigger, paths[-1].exists)
+            idle(100)
+
+    yield from written("save", "save", folder / "work.pbc")
+    yield from written("export json", "export", folder / "tree.json")
+    for form, (name, offer) in enumerate(OFFERED.items()):
+        yield from written(f"export {name}", "export as", folder / f"{name}{offer.suffix}", form=form)
+    yield from written("score", "score", csv, folder / "scored.csv")
+
+
+def in_this_process(csv: Path, leaves: int | None) -> Figures:
+    with empty_window() as (window, folder):
+        empty = psutil.Process().memory_info().rss
+        yield from zip(("open", "open, longest pause"), open_table(window, csv), strict=True)
+        workspace = window.bench.workspace
+        yield from looking(window)
+        halve(window)
+        yield from editing(window)
+        yield "memory beyond the empty app, MB", (psutil.Process().memory_info().rss - empty) / 1e6
+        yield "the table as float64, MB", workspace.table.values.nbytes / 1e6
+        columns = [np.ascontiguousarray(column[workspace.data.rows]) for column in workspace.table.values]
+        yield "stable argsort of that node", timed(lambda: [np.argsort(c, kind="stable")[0] for c in columns])[0]
+        yield from asking(window)
+        grown = fit(workspace.table, settings_for("id3", max_leaves=leaves or LEAVES, binary=True, n_jobs=-1))
+        workspace.accept("grow", (), grown.root, validation_used=False)
+        if leaves:
+            yield from editing(window, f" among {grown.root.n_leaves:,} leaves")
+        yield from judging(window)
+        yield from writing(window, csv, folder)
+
+
+def whole_processes(csv: Path) -> Figures:
+    with tempfile.TemporaryDirectory() as folder:
+        commands = {
+            "first picture, whole process": ["-m", "benchmarks.first_picture"],
+            "pandas.read_csv, whole process": ["-c", "import pandas, sys; pandas.read_csv(sys.argv[1])"],
+        }
+        run = partial(subprocess.run, check=True, env=os.environ | {"PBC_STATE_DIR": folder}, stderr=subprocess.DEVNULL)
+        rounds = [[timed(partial(run, [sys.executable, *words, csv]))[0] for words in commands.values()] for _ in "123"]
+        yield from zip(commands, map(median, zip(*rounds, strict=True)), strict=True)
+
+
+def measure(csv: Path, leaves: int | None = None) -> dict[str, float]:
+    command = [sys.executable, "-m", "benchmarks.window", csv, "--json", *(["--leaves", str(leaves)] if leaves else [])]
+    inside = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    return dict(whole_processes(csv)) | inside
 
 
 def main() -> None:
-    argparse.ArgumentParser(description=__doc__).parse_args()
-    state = tempfile.TemporaryDirectory()
-    os.environ["PBC_STATE_DIR"] = state.name
-    start_qt()
-    window = MainWindow()
-    favour_the_window()
-    window.show()
-    window.documents.open(Source(EXAMPLES[3].path))
-    wait(lambda: window.documents.workspace and not window.compiler.is_busy(everything=True))
-    workspace, improve = window.bench.workspace, window.bench.improve
-    workspace.draft_split(Split("V3", (77.5, 80.5)))
-    workspace.apply_draft()
-    others = [(), (0,), (1,)]
-    rows = [figures("Shuttle", select_and_split(window, (2,), others))]
-
-    workspace.select((0,))
-    window.bench.show_page(improve)
-    improve.controls.learner.setCurrentText("IIDT")
-    improve.controls.seconds.setValue(0)
-    improve.start()
-    wait(lambda: improve.answer)
-    rows.append(figures("Shuttle, while IIDT runs on all cores", select_and_split(window, (2,), others)))
-    if not improve.is_running:
-        raise AssertionError("IIDT ended before the measurement did")
-    stopping = redrawn(lambda: click(improve.stop_button))
-
-    table, folder = concepts.xor(10, 10, 15_000), Path(state.name)
-    columns = {attribute.name: values for attribute, values in zip(table.attributes, table.values, strict=True)}
-    pd.DataFrame(columns | {"class": table.labels}).to_csv(folder / "xor.csv", index=False)
-    window.documents.keeper.save(folder / "shuttle.pbc")
-    window.documents.open(Source(folder / "xor.csv"))
-    wait(lambda: window.bench.workspace is not workspace)
-    tree = fit(window.bench.workspace.table, settings_for("id3"))
-    window.bench.workspace.accept("grow", (), tree.root, validation_used=False)
-    deep = next(path for path, node in tree.root.walk() if len(path) == 8)
-    rows.append(figures(f"A tree of {tree.root.n_leaves:,} leaves", select_and_split(window, deep, [(), (0,), (1, 0)])))
-    print_table(["Median / worst of 30, ms", "Select a node", "Apply a split"], rows)
-    print(f"Stop answered in {stopping:.0f} ms.")
-    window.documents.keeper.save(folder / "xor.pbc")
-    window.close()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("csv", type=Path)
+    parser.add_argument("--leaves", type=int, help="the size of the tree that is judged and exported")
+    parser.add_argument("--json", action="store_true")
+    arguments = parser.parse_args()
+    figures = in_this_process(arguments.csv, arguments.leaves)
+    if arguments.json:
+        print(json.dumps(dict(figures)))
+    else:
+        print_table(["Feature", "Figure"], ((name, f"{figure:.3f}") for name, figure in figures))
 
 
 if __name__ == "__main__":

@@ -62,10 +62,12 @@ class Draft:
     @cached_property
     def _counted(self) -> tuple[Split, Ints]:
         apart = Split(self.segment.attribute.name, self.cuts, self.groups, strict=self.strict)
-        n_values, n_classes, rows = apart.n_value_branches, len(self.table.classes), self.segment.rows
-        taken = branches(replace(apart, missing=n_values), self.table, rows)
-        cells = taken.astype(np.int64) * n_classes + self.table.labels[rows]
-        counts = np.bincount(cells, minlength=(n_values + 1) * n_classes).reshape(-1, n_classes)
+        n_values, segment = apart.n_value_branches, self.segment
+        # The rows of a stretch all go the same way, so only its first is sent through the split.
+        starts = np.unique([0, *(segment.category_starts or self.borders), segment.n_present, len(segment)])
+        taken = branches(replace(apart, missing=n_values), self.table, segment.order[starts[:-1]])
+        counts = np.zeros((n_values + 1, len(self.table.classes)), np.int64)
+        np.add.at(counts, taken, segment.class_counts(starts, len(self.table.classes)))
         largest = int(counts[:-1].sum(axis=1).argmax())
         missing = n_values if self.missing == "own" else largest if self.missing == "largest" else self.missing
         if missing < n_values:

@@ -8,7 +8,6 @@ import numpy as np
 from learners.arrays import Floats, Ints
 from learners.table import Table
 from pbc_app.model.best_splits import gain_curve
-from pbc_app.model.pixel_kernels import count_stretches
 from pbc_app.model.profiles import Profiler
 from pbc_app.model.segments import Segment
 
@@ -42,8 +41,7 @@ class Histogram:
             edges = _edges(values)
             starts = np.r_[np.searchsorted(values, edges[:-1]), np.searchsorted(values, edges[-1], side="right")]
             cuts = values[borders - 1] / 2 + values[borders] / 2
-        counts = np.zeros((len(edges) - 1, len(table.classes)), np.int64)
-        count_stretches(segment.labels, starts, counts)
+        counts = segment.class_counts(starts, len(table.classes))
         return cls(segment, edges, counts, cuts, gains, segment.n_present - int(counts.sum()))
 
     def border_near(self, x: float) -> int | None:

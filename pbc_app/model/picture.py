@@ -14,6 +14,7 @@ from pbc_app.model.segments import Segment, on_all_cores
 from pbc_app.model.shapes import Point, Shape
 
 _STEPS_PER_PIXEL = 4
+_PROBES = 4
 _OUTLINED_FROM = 7
 """Cells of at least this many pixels across get an outline, so that single rows can be told apart."""
 _SPOT = 2
@@ -66,11 +67,11 @@ class Picture:
         self.classes = np.full(n_pixels, len(colours), np.uint16)
 
         def fill(index: int) -> None:
-            owed = np.zeros(len(colours), np.int64)
+            books, probes = np.zeros((5, len(colours)), np.int64), _PROBES
             if highlighted is not None:
-                owed[highlighted] = 2 * n_rows + 2 * n_pixels
+                books[0, highlighted], probes = 3 * n_rows, n_rows
             starts = self._pixel_starts[index], self._row_starts[index]
-            fill_segment(self._pixels, *starts, segments[index].labels, owed, self.positions, self.classes)
+            fill_segment(self._pixels, *starts, segments[index].labels, probes, books, self.positions, self.classes)
 
         on_all_cores(fill, range(len(segments)), n_rows)
         if highlighted is not None:

@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from learners.arrays import Floats, Ints
-from learners.kernels.jit import kernel
+from learners.kernels.jit import inlined, kernel
 
 NO_SEGMENT = -1
+_LOW_BITS = (1 << 31) - 1
 _NUDGE = 0.06
 """A border that runs exactly between two rows of pixels takes one of them, not both or neither."""
 
@@ -96,28 +97,49 @@ def reverse_odd_lines(pixels: Ints, starts: Ints) -> None:
 
 @kernel
 def fill_segment(
-    pixels: Ints, pixel_starts: Ints, row_starts: Ints, labels: Ints, owed: Ints, shown: Ints, classes: Ints
+    pixels: Ints,
+    pixel_starts: Ints,
+    row_starts: Ints,
+    labels: Ints,
+    probes: int,
+    books: Ints,
+    shown: Ints,
+    classes: Ints,
 ) -> None:
     """Spreads the rows of each line over its pixels; writes each pixel's position in `labels`, and its class.
 
-    A pixel that stands for several rows shows the one whose class is owed the most so far. So every stretch has its
-    true class shares, to within about a pixel.
+    A pixel that stands for several rows looks at `probes` of them, and shows the one whose class is owed the most so
+    far. So every stretch has its true class shares. `books` has five rows: what each class is owed, then scratch.
     """
+    owed, on_line = books[0], books[1]
     for line in range(len(pixel_starts) - 1):
         n_pixels = np.int64(pixel_starts[line + 1]) - np.int64(pixel_starts[line])
-        rows_per_pixel = (row_starts[line + 1] - row_starts[line]) / max(n_pixels, 1)
+        rows = labels[row_starts[line] : row_starts[line + 1]]
+        rows_per_pixel, is_shared = len(rows) / max(int(n_pixels), 1), len(rows) > n_pixels
+        if is_shared:
+            _count_classes(rows, books[1:])
         for place in range(n_pixels):
-            first = min(row_starts[line] + int(place * rows_per_pixel + 1e-6), len(labels) - 1)
-            end = row_starts[line] + int((place + 1) * rows_per_pixel + 1e-6)
-            chosen = first
-            if end - first > 1:
+            chosen = min(row_starts[line] + int(place * rows_per_pixel + 1e-6), len(labels) - 1)
+            if is_shared:
+                end = row_starts[line] + int((place + 1) * rows_per_pixel + 1e-6)
                 # With the position in the low bits, the loop needs no branch.
-                most_owed = -(1 << 62)
-                for position in range(np.uint64(first), np.uint64(end)):
-                    label = labels[position]
-                    owed[label] += 1
-                    most_owed = max(most_owed, owed[label] << 31 | int(np.int64(position)))
-                chosen = most_owed & (1 << 31) - 1
-                owed[labels[chosen]] -= end - first
-            pixel = pixels[pixel_starts[line] + place]
-            shown[pixel], classes[pixel] = chosen, labels[chosen]
+                most, passed = -(1 << 62), int(((place + 1) << 16) / n_pixels)
+                for position in range(chosen, min(end, chosen + probes)):
+                    label = labels[np.uint64(position)]
+                    most = max(most, (owed[label] + (on_line[label] * passed >> 16)) << 31 | position)
+                owed[labels[np.uint64(most & _LOW_BITS)]] -= end - chosen
+                chosen = most & _LOW_BITS
+            pixel = pixels[np.uint64(pixel_starts[line] + place)]
+            shown[pixel], classes[pixel] = chosen, labels[np.uint64(chosen)]
+        for label in range(len(owed) * is_shared):
+            owed[label] += on_line[label]
+
+
+@inlined
+def _count_classes(labels: Ints, tallies: Ints) -> None:
+    """Into `tallies[0]`. Four tallies take turns, as each step would otherwise wait for the one before."""
+    tallies[:] = 0
+    for position in range(len(labels)):
+        tallies[np.uint64(position & 3), labels[np.uint64(position)]] += 1
+    for label in range(tallies.shape[1]):
+        tallies[0, label] += tallies[1, label] + tallies[2, label] + tallies[3, label]

@@ -29,8 +29,6 @@ class Segment:
 
     attribute: Attribute
     column: Floats
-    rows: Ints
-    """The node's rows, ascending."""
     labels: Ints
     """The class at each position, which is all that drawing needs."""
     find_order: Callable[[], Ints]
@@ -41,7 +39,7 @@ class Segment:
     """Where each of `categories` starts, then where the last one ends."""
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self.labels)
 
     @cached_property
     def order(self) -> Ints:
@@ -51,6 +49,10 @@ class Segment:
     @property
     def n_missing(self) -> int:
         return len(self) - self.n_present
+
+    def class_counts(self, starts: Ints, n_classes: int) -> Ints:
+        """`[stretch, class]`, between each of `starts` and the next."""
+        return _class_counts(self.labels, starts, n_classes)
 
     def value_at(self, position: int) -> float:
         return float(self.column[self.order[position]])
@@ -147,13 +149,12 @@ class NodeData:
         labels, n_present = labels[:-1], int(starts[-2])
         find_order = partial(_marked_rows, order, marks, len(self.rows))
         if not attribute.has_categories or not n_present:
-            return Segment(attribute, values, self.rows, labels, find_order, n_present)
+            return Segment(attribute, values, labels, find_order, n_present)
 
         sizes = np.diff(starts[:-1])
         stretches = np.flatnonzero(sizes)
         if attribute.kind == "nominal":
-            counts = np.zeros((len(stretches), n_classes), np.int64)
-            count_stretches(labels, np.append(starts[stretches], n_present), counts)
+            counts = _class_counts(labels, np.append(starts[stretches], n_present), n_classes)
             # By majority class, then by which way the rest leans, so that alike categories are neighbours.
             leaning = counts @ np.arange(n_classes) / sizes[stretches]
             stretches = stretches[np.lexsort((leaning, counts.argmax(axis=1)))]
@@ -163,7 +164,13 @@ class NodeData:
             find_order = partial(_marked_rows, order, marks, len(self.rows), pieces)
         codes = values[order[whole_starts[stretches]]].astype(np.int64).tolist()
         names, firsts = tuple(attribute.levels[code] for code in codes), (0, *np.cumsum(sizes[stretches]).tolist())
-        return Segment(attribute, values, self.rows, labels, find_order, n_present, names, firsts)
+        return Segment(attribute, values, labels, find_order, n_present, names, firsts)
+
+
+def _class_counts(labels: Ints, starts: Ints, n_classes: int) -> Ints:
+    counts = np.zeros((len(starts) - 1, n_classes), np.int64)
+    count_stretches(labels, starts.astype(np.int64), counts)
+    return counts
 
 
 def _joined(items: Ints, pieces: list[slice]) -> Ints:

@@ -6,9 +6,10 @@ from enum import Flag, auto
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from learners import edits
 from learners.counting import recount
-from learners.routing import rows_at
 from learners.scoring import Accuracy, accuracy
 from learners.table import Table
 from learners.tree import Node, Path, Split, Tree
@@ -18,6 +19,7 @@ from pbc_app.model.draft import Draft
 from pbc_app.model.hints import Hint
 from pbc_app.model.history import History, Step
 from pbc_app.model.segments import NodeData, Segment, SortedTable
+from pbc_app.model.trail import Trail
 from pbc_app.model.viewing import MOST_IN_A_CIRCLE, Viewing
 
 RARE_SHARE = 0.15
@@ -63,6 +65,7 @@ class Workspace:
         self._saved = first.tree
         self._listeners: list[tuple[Change, Callable[[], None]]] = []
         self.path: Path = ()
+        self._trail = Trail(dataset.training)
         self.data = NodeData(whole, self.table.all_rows())
         names = tuple(attribute.name for attribute in dataset.training.attributes)
         self.viewing = Viewing(names, as_bars=len(names) > MOST_IN_A_CIRCLE)
@@ -140,8 +143,8 @@ class Workspace:
             self._show(path)
 
     def _show(self, path: Path, change: Change = Change.SELECTION) -> None:
-        rows = rows_at(self.tree.root, path, self.table)
-        if len(rows) != len(self.data.rows) or (rows != self.data.rows).any():
+        rows = self._trail.rows_at(self.tree.root, path)
+        if not np.array_equal(rows, self.data.rows):
             self.data, self.hints = NodeData(self.data.whole, rows), ()
         self.path, self.split_line, self.point = path, None, None
         split = self.node.split

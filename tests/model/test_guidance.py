@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from learners import concepts
 from learners.crew import last
-from learners.routing import branches
+from learners.routing import branches, partition
 from pbc_app.model.best_splits import best_draft, usefulness
 from pbc_app.model.draft import Draft
 from pbc_app.model.hints import find_hints
@@ -140,3 +140,14 @@ def test_an_outlier_does_not_squeeze_the_histogram():
     table = table_from(x=np.r_[np.arange(999) % 20, 1e9], y=np.arange(1000) % 2)
     histogram = Histogram.of(table, root_of(table).segment("x"))
     assert histogram.n_outside == 1 and histogram.edges.tolist() == (np.arange(21) - 0.5).tolist()
+
+
+@given(seeds, st.booleans())
+def test_a_drafts_counts_are_those_of_routing_every_row(seed, strict):
+    table = random_table(seed)
+    for segment in root_of(table).segments([a.name for a in table.attributes]):
+        draft = Draft.start(table, segment)
+        if not segment.attribute.has_categories and segment.n_present:
+            draft = replace(draft, strict=strict).with_cuts(map(segment.value_at, (0, segment.n_present // 2)))
+        parts = partition(draft.split, table, table.all_rows())
+        assert draft.counts.tolist() == [list(table.class_counts(rows)) for rows in parts]

@@ -45,7 +45,8 @@ class HintsPanel(WatchingPanel):
         super().__init__(workspace, Change.SELECTION | Change.VIEWING)
         self.cards = [_Card(workspace, strategy) for strategy in range(len(STRATEGIES))]
         self._asked: object = None
-        self.looking = Errand(self, self._show)
+        self.is_known = False
+        self._looking = Errand(self, self._show)
         scroller = configured(QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         content = panel(column(label(_ADVICE, "hint", wrap=True), *self.cards, None, margin=6, spacing=14))
@@ -67,15 +68,16 @@ class HintsPanel(WatchingPanel):
         if (question := self._question()) != self._asked:
             self.forget()
             self._asked = question
-            self.looking.start(find_hints(*question))
+            self._looking.start(find_hints(*question))
 
     def _show(self, hints: tuple[Hint, ...], is_known: bool = True) -> None:
+        self.is_known = is_known
         for strategy, card in enumerate(self.cards):
             card.show_hint(next((hint for hint in hints if hint.strategy == strategy), None), is_known)
         self.workspace.show_hints(hints)
 
     def forget(self) -> None:
-        self.looking.stop()
+        self._looking.stop()
         self._asked = None
         self._show((), is_known=False)
 

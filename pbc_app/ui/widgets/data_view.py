@@ -25,6 +25,7 @@ class DataView(PictureView):
         self._pressed_at: QPointF | None = None
         self._is_dragging_point = False
         self._phase = 0
+        self.picture_shown.connect(self._follow_point)
         self.clock.timeout.connect(self._move_stripes)
         workspace.subscribe(Change.DRAFT, self._follow_point)
         workspace.subscribe(Change.DRAFT | Change.SPLIT_LINE | Change.HINTS, self.viewport().update)
@@ -84,6 +85,8 @@ class DataView(PictureView):
         super().paintEvent(event)
         workspace, index = self.workspace, self._active()
         with QPainter(self.viewport()) as painter:
+            if self.picture is None and workspace.shown:
+                return
             if self.picture is None:
                 painter.setPen(ON_CANVAS)
                 why = "No attribute is ticked and found." if len(workspace.data.rows) else "No training row gets here."

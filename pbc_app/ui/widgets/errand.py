@@ -13,7 +13,7 @@ class Errand[T]:
     def __init__(self, owner: QWidget, deliver: Callable[[T], object]) -> None:
         self._deliver = deliver
         self._job: Job[T] | None = None
-        self._clock = QTimer(owner, interval=10)
+        self._clock = QTimer(owner, interval=4)
         self._clock.timeout.connect(self._poll)
 
     @property
@@ -27,6 +27,12 @@ class Errand[T]:
 
     def call(self, function: Callable[[], T]) -> None:
         self.start(function() for _ in range(1))
+
+    def wait(self, seconds: float | None) -> None:
+        """Delivers at once if the work ends in that time."""
+        if self._job is not None:
+            self._job.wait(seconds)
+            self._poll()
 
     def stop(self) -> None:
         if self._job is not None:

@@ -1,29 +1,58 @@
 """Keeps the picture of the selected node's rows up to date and sharp, as a circle or as bars, with zoom and pan."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollBar
 
 from pbc_app.model.colours import Colour, colours_of
-from pbc_app.model.jobs import Job
 from pbc_app.model.picture import Picture
-from pbc_app.model.segments import Segment
+from pbc_app.model.segments import NodeData
 from pbc_app.model.shapes import Bars, Circle, Shape
 from pbc_app.model.workspace import Change, Workspace
 from pbc_app.ui.theme import CANVAS
 from pbc_app.ui.widgets.basics import configured
+from pbc_app.ui.widgets.errand import Errand
 from pbc_app.ui.widgets.segment_names import name_margins
 
 _TICK_MILLISECONDS = 90
 _LOWEST_LANE, _HIGHEST_LANE = 30, 120
 _BAR_MARGIN = 10
+_CELLS_WORTH_WAITING_FOR = 3_000_000
+
+
+@dataclass(frozen=True)
+class _Frame:
+    """Where a node's picture lies in the view when it is not zoomed, in the screen's own pixels."""
+
+    data: NodeData
+    shape: Shape
+    left: int
+    top: int
+    ratio: float
+
+
+@dataclass(frozen=True)
+class _Order:
+    frame: _Frame
+    names: list[str]
+    colours: list[Colour]
+    highlighted: int | None
+
+    def drawn(self, shape: Shape) -> Picture:
+        return Picture(self.frame.data.segments(self.names), self.colours, shape, self.highlighted)
 
 
 class PictureView(pg.GraphicsView):
-    """Only the bars that are on screen are drawn. `scroll_bar` picks them, and is the owner's to place."""
+    """Only the bars that are on screen are drawn. `scroll_bar` picks them, and is the owner's to place.
+
+    A large table is drawn in the background, and `picture` is None meanwhile.
+    """
+
+    picture_shown = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(background=CANVAS)
@@ -38,11 +67,11 @@ class PictureView(pg.GraphicsView):
         self.setMinimumSize(240, 120)
         self.scroll_bar = configured(QScrollBar(), visible=False, accessibleName="Attributes")
         self.scroll_bar.valueChanged.connect(self._follow)
-        self._fitted: object = None
+        self._order: _Order | None = None
+        self._framed: object = None
         self._drafted: object = None
         self._listing: object = None
-        self._drawing: tuple[list[Segment], list[Colour], int | None] = [], [], None
-        self._sharpening: Job[Picture] | None = None
+        self._drawing = Errand(self, self._show)
         self.clock = QTimer(self, interval=_TICK_MILLISECONDS)
         self.clock.timeout.connect(self._sharpen)
         self.clock.start()
@@ -50,7 +79,7 @@ class PictureView(pg.GraphicsView):
 
     def fit(self) -> None:
         """Shows the whole picture, with each of its pixels on one pixel of the screen."""
-        self._fitted = None
+        self._order = self._framed = None
         self._follow()
 
     def _follow(self) -> None:
@@ -69,21 +98,17 @@ class PictureView(pg.GraphicsView):
             room = min(width - 2 * margins.width(), height - 2 * margins.height())
             shape = Circle(round(max(room, min(width, height) * 0.6, 16) * ratio), len(names))
             left, top = ((round(side * ratio) - shape.width) // 2 for side in (width, height))
-        segments = workspace.data.segments(names)
-        # Other colours, or other bars at the same node, keep the zoom.
-        fitted = (workspace.data, shape, left, top, ratio)
-        drawing = (segments, colours_of(workspace.tree), workspace.viewing.highlighted)
-        if fitted == self._fitted and drawing == self._drawing:
+        frame = _Frame(workspace.data, shape, left, top, ratio)
+        order = _Order(frame, names, colours_of(workspace.tree), workspace.viewing.highlighted)
+        if order == self._order:
             return
-        self._drawing, self._sharpening = drawing, None
-        self._show(Picture(segments, drawing[1], shape, drawing[2]) if segments else None)
-        if fitted != self._fitted and segments:
-            across, down, extent = 2 / shape.width, 2 / shape.height, self._box.rect().size() * ratio
-            self._box.setMouseEnabled(True, isinstance(shape, Circle))
-            self._box.setRange(
-                QRectF(-1 - left * across, -1 - top * down, extent.width() * across, extent.height() * down)
-            )
-        self._fitted = fitted
+        self._order, self.picture = order, None
+        self._drawing.stop()
+        self._image.setVisible(bool(names))
+        self.viewport().update()
+        if names:
+            self._drawing.call(partial(order.drawn, shape))
+            self._drawing.wait(None if len(workspace.table) * len(names) < _CELLS_WORTH_WAITING_FOR else 0)
 
     def _scrolled(self, names: list[str], room: int) -> list[str]:
         """The bars in view. A new order starts at the top, and a new draft is brought into view."""
@@ -102,32 +127,33 @@ class PictureView(pg.GraphicsView):
         bar.setVisible(len(names) > room)
         return names[bar.value() : bar.value() + room]
 
-    def _show(self, picture: Picture | None) -> None:
-        self.picture = picture
-        self._image.setVisible(picture is not None)
-        if picture is not None:
-            self._image.setImage(picture.image, autoLevels=False, levels=None, rect=(-1, -1, 2, 2))
+    def _show(self, picture: Picture) -> None:
+        assert self._order is not None
+        self.picture, frame = picture, self._order.frame
+        self._image.setImage(picture.image, autoLevels=False, levels=None, rect=(-1, -1, 2, 2), opacity=1)
+        # Other colours, or other bars at the same node, keep the zoom.
+        if frame != self._framed:
+            self._framed, extent = frame, self._box.rect().size() * frame.ratio
+            across, down = 2 / frame.shape.width, 2 / frame.shape.height
+            corner = QPointF(-1 - frame.left * across, -1 - frame.top * down)
+            self._box.setMouseEnabled(True, isinstance(frame.shape, Circle))
+            self._box.setRange(QRectF(corner, QSizeF(extent.width() * across, extent.height() * down)))
         self.viewport().update()
+        self.picture_shown.emit()
 
     def _sharpen(self) -> None:
         """Zooming in shows the rows that had to share a pixel, and keeps the edges of large cells crisp."""
-        if not self.isVisible():
+        if self._order is None or not self.isVisible():
             return
-        if self._sharpening is None:
-            self._follow()  # The window may have moved to a screen with other pixels.
-            if self.picture is None:
-                return
-            shape, (segments, colours, highlighted) = self.picture.shape, self._drawing
+        if self._order.frame.ratio != self.devicePixelRatioF():
+            self.fit()
+        elif self.picture is None:
+            self._image.setOpacity(0.3)  # What is still on screen is out of date.
+        elif not self._drawing.is_running:
+            shape = self.picture.shape
             wanted = shape.zoomed(max(round(2 * self.to_screen().m11() * self.devicePixelRatioF()), 16))
             if not 1 / 1.4 <= wanted.width / shape.width <= 1.4:
-                self._sharpening = Job.calling(partial(Picture, segments, colours, wanted, highlighted))
-        elif not self._sharpening.is_running:
-            if (error := self._sharpening.error) is not None:
-                self._sharpening.error = None
-                raise error
-            for picture in self._sharpening.take_results():
-                self._show(picture)
-                self._sharpening = None
+                self._drawing.call(partial(self._order.drawn, wanted))
 
     def to_screen(self) -> QTransform:
         self._box.updateMatrix()

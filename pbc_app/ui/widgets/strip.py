@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
@@ -90,13 +90,16 @@ class Strip(QWidget):
         segment, metrics = draft.segment, self.fontMetrics()
         n_probes = min(self.stop - self.start, self.width() // 4)
         probes = self.start + np.arange(n_probes) * (self.stop - self.start) // n_probes
-        ranks = draft.table.ranks[draft.table.column_of(segment.attribute.name)][segment.order[probes]]
-        edges = [self.start, *probes[1:][ranks[1:] != ranks[:-1]].tolist(), self.stop]
-        free_from, bottom = 0.0, self._top + _CELL_HEIGHT
-        for first, end in pairwise(edges):
-            painter.fillRect(QRectF(self.x_of(first), bottom, 1, 4), ON_CANVAS)
-            middle = self.x_of((first + end) / 2)
-            if middle > free_from:
+        values = np.nan_to_num(segment.column[segment.order[probes]], nan=np.inf)
+        edges = np.array([self.start, *probes[1:][values[1:] != values[:-1]].tolist(), self.stop])
+        xs, bottom = (
+            np.interp(edges, (self.start, self.stop), (_MARGIN, self.width() - _MARGIN)).tolist(),
+            self._top + _CELL_HEIGHT,
+        )
+        painter.drawLines([QLineF(x, bottom, x, bottom + 3) for x in xs[:-1]])
+        free_from, box = 0.0, QRectF()
+        for first, (left, right) in zip(edges.tolist(), pairwise(xs), strict=False):
+            if (middle := (left + right) / 2) > free_from + box.width() / 2 - 12:
                 text = metrics.elidedText(segment.text_at(first), Qt.TextElideMode.ElideRight, 160)
                 box = QRectF(0, 0, metrics.horizontalAdvance(text) + 12, metrics.height())
                 box.moveCenter(QPointF(middle, bottom + 4 + metrics.height() / 2))
