@@ -16,7 +16,8 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 from pbc_app.model.dataset import Source
 from pbc_app.ui.dialogs.export_dialog import ExportDialog
 from pbc_app.ui.launch import start_qt
-from pbc_app.ui.main_window import MainWindow, favour_the_window
+from pbc_app.ui.main_window import MainWindow
+from pbc_app.ui.runtime import favour_the_window
 
 
 def idle(milliseconds: int) -> None:

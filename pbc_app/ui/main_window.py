@@ -1,6 +1,5 @@
 """The main window: assembly only."""
 
-import gc
 import signal
 import sys
 from pathlib import Path
@@ -19,6 +18,7 @@ from pbc_app.ui.dialogs.messages import show_error
 from pbc_app.ui.documents import Documents
 from pbc_app.ui.panels.start_page import StartPage
 from pbc_app.ui.preferences import preference, set_preference
+from pbc_app.ui.runtime import favour_the_window
 from pbc_app.ui.theme import apply_theme, class_qcolours, swatch
 from pbc_app.ui.widgets.basics import Line, configured, menu_text
 from pbc_app.ui.workbench import Workbench
@@ -169,12 +169,6 @@ class MainWindow(QMainWindow):
 def _dropped_file(content: QMimeData) -> Path | None:
     urls = content.urls()
     return Path(urls[0].toLocalFile()) if len(urls) == 1 and urls[0].isLocalFile() else None
-
-
-def favour_the_window() -> None:
-    """Keeps background threads and the garbage collector from holding up the window's thread."""
-    sys.setswitchinterval(0.0005)
-    gc.freeze()
 
 
 def run_window(application: QApplication, source: Source | None) -> None:
