@@ -14,6 +14,7 @@ from learners.scoring import Accuracy, accuracy
 from learners.table import Table
 from learners.tree import Node, Path, Split, Tree
 from pbc_app.files.adoption import adopt
+from pbc_app.model.colours import colours_of
 from pbc_app.model.dataset import Dataset
 from pbc_app.model.draft import Draft
 from pbc_app.model.hints import Hint
@@ -294,8 +295,9 @@ class Workspace:
     def recolour(self, colours: frozendict[str, str]) -> None:
         """An undo step that leaves counts and draft as they are."""
         step = self.history.current
-        self.history.push(Step(replace(step.tree, colours=colours), "change colours", self.path, step.is_counted))
-        self._announce(Change.TREE | Change.DRAFT)
+        if colours_of(tree := replace(step.tree, colours=colours)) != colours_of(step.tree):
+            self.history.push(Step(tree, "change colours", self.path, step.is_counted))
+            self._announce(Change.TREE | Change.DRAFT)
 
     def accept(self, title: str, path: Path, subtree: Node, validation_used: bool) -> None:
         tree = self.counted_tree.with_subtree(path, subtree)

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QColor, QContextMenuEvent, QWheelEvent
+from PySide6.QtGui import QColor, QContextMenuEvent, QImage, QPainter, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -172,3 +172,20 @@ def test_theme_layout_and_panels_are_remembered(user, qtbot):
     again.choose("Panels", "Reset layout")
     assert not any(dock.isVisible() for dock in again.bench.docks.values())
     assert again.window.close()
+
+
+def test_the_histogram_follows_from_dates_to_categories_and_back(user, tmp_path):
+    days = pd.date_range("2024-01-01", periods=60).strftime("%Y-%m-%d")
+    frame = pd.DataFrame({"seen": days.repeat(2), "ward": ["<b>a", "a&b", "年龄"] * 40, "ill": np.arange(120) % 7 < 3})
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    user.open(tmp_path / "t.csv")
+    user.press("Histogram")
+    panel, ticks = user.bench.docks["histogram"].panel, []
+    for name in ("seen", "ward", "seen"):
+        user.click_circle(name, 30)
+        user.wait(lambda name=name: panel.histogram and panel.histogram.segment.attribute.name == name)
+        user.settle()
+        image = QImage(1, 1, QImage.Format.Format_RGB32)
+        with QPainter(image) as painter:
+            ticks.append({text for _, _, text in panel.plot.getAxis("bottom").generateDrawSpecs(painter)[2]})
+    assert "Feb" in ticks[0] & ticks[2] and ticks[1] == {"<b>a", "a&b", "年龄"}

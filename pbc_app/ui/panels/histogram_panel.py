@@ -32,7 +32,6 @@ class HistogramPanel(WatchingPanel):
         self.plot.setMinimumHeight(110)
         self.plot.setMouseEnabled(True, False)
         self.plot.hideButtons()
-        self.plot.setAntialiasing(True)
         self.plot.showAxis("right")
         self.plot.setLabel("right", "gain, bits")
         for axis in (self._values, self._dates, *map(self.plot.getAxis, ("left", "right"))):
@@ -40,7 +39,9 @@ class HistogramPanel(WatchingPanel):
             axis.enableAutoSIPrefix(False)
         self.plot.getAxis("right").unlinkFromView()
         self._bars: list[pg.BarGraphItem] = []
-        self._curves = [self.plot.plot(pen=pg.mkPen(ink, width=width)) for ink, width in (("k", 4), ("w", 1.5))]
+        self._curves = [
+            self.plot.plot(pen=pg.mkPen(ink, width=width), antialias=True) for ink, width in (("k", 4), ("w", 1.5))
+        ]
         for curve in self._curves:
             curve.setZValue(1)
         self.lines: list[pg.InfiniteLine] = []
@@ -88,8 +89,14 @@ class HistogramPanel(WatchingPanel):
                 )
                 self.plot.addItem(self._bars[-1])
         highest, most_gain = float(tops.max(initial=1)), float(histogram.gains.max(initial=1e-4))
+        dots = {
+            "symbol": "o" if len(histogram.cuts) < 12 else None,
+            "symbolSize": 7,
+            "symbolBrush": "w",
+            "symbolPen": "k",
+        }
         for curve in self._curves:
-            curve.setData(histogram.cuts, histogram.gains * highest / most_gain)
+            curve.setData(histogram.cuts, histogram.gains * highest / most_gain, **dots)
         self.plot.setLabel("left", "% of rows" if self.shares.isChecked() else "rows")
         self.plot.setYRange(0, 1.05 * highest, padding=0)
         self.plot.getAxis("right").setRange(0, 1.05 * most_gain)
