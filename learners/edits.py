@@ -9,7 +9,7 @@ from learners.arrays import Ints
 from learners.counting import recount
 from learners.routing import branches, rows_at
 from learners.table import Table
-from learners.tree import Lock, Node, Path, Split, Tree, as_leaf
+from learners.tree import Costs, Lock, Node, Path, Split, Tree, as_leaf
 
 
 def set_split(tree: Tree, path: Path, split: Split, table: Table) -> Tree:
@@ -87,6 +87,16 @@ def finish_open_leaves(tree: Tree) -> Tree:
 
 def set_lock(tree: Tree, path: Path, lock: Lock | None) -> Tree:
     return tree.with_subtree(path, replace(tree.root.at(path), lock=lock))
+
+
+def set_note(tree: Tree, path: Path, note: str) -> Tree:
+    """An empty note removes the node's."""
+    return replace(tree, root=tree.root.with_subtree(path, replace(tree.root.at(path), note=note)))
+
+
+def set_costs(tree: Tree, costs: Costs | None, unweighted: Table) -> Tree:
+    """Labels that are not locked become the cheapest. Costs take the place of class weights, which would multiply."""
+    return set_class_weights(replace(tree, costs=costs), None if costs else tree.class_weights, unweighted)
 
 
 def set_class_weights(tree: Tree, weights: tuple[float, ...] | None, unweighted: Table) -> Tree:

@@ -9,7 +9,7 @@ from learners.arrays import Flags, Floats, Ints
 from learners.routing import route
 from learners.spelling import percent_text
 from learners.table import Table
-from learners.tree import Node
+from learners.tree import Costs, Node
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,17 @@ class Prediction:
     guessed: Flags
 
     @cached_property
+    def node_labels(self) -> Ints:
+        return np.array([node.label for node in self.nodes], np.int32)
+
+    @cached_property
     def labels(self) -> Ints:
-        return np.array([node.label for node in self.nodes], np.int32)[self.reached]
+        return self.node_labels[self.reached]
+
+    @cached_property
+    def parents(self) -> Ints:
+        """Each node's parent, by position. The root has -1."""
+        return np.append(-1, np.repeat(np.arange(len(self.nodes)), [len(node.children) for node in self.nodes]))
 
     @property
     def leaf_ids(self) -> Ints:
@@ -30,29 +39,43 @@ class Prediction:
 
     @property
     def probabilities(self) -> Floats:
+        return self.node_shares[self.reached]
+
+    @cached_property
+    def node_shares(self) -> Floats:
         weights = np.array([node.weights for node in self.nodes], np.float64)
-        parents = np.repeat(np.arange(len(self.nodes)), [len(node.children) for node in self.nodes])
         for position in np.flatnonzero(weights.sum(axis=1) == 0):
             if position:
-                weights[position] = weights[parents[position - 1]]
+                weights[position] = weights[self.parents[position]]
             else:
                 weights[0, self.nodes[0].label] = 1
         shares: Floats = weights / weights.sum(axis=1, keepdims=True)
-        return shares[self.reached]
+        return shares
 
 
 @dataclass(frozen=True)
 class Accuracy:
-    """`weighted` is the share of the rows' weight that is classified correctly, if they have weights."""
+    """`weighted` is the share of the rows' weight that is classified correctly, if they have weights.
+
+    With costs, `cost` is that of an average row, and `spared` is the share of the greatest possible cost that is not
+    incurred.
+    """
 
     correct: int
     rows: int
     weighted: float | None = None
+    cost: float | None = None
+    spared: float | None = None
 
     @classmethod
-    def of(cls, hits: Flags, weights: Floats | None) -> Accuracy:
+    def of(cls, predicted: Ints, actual: Ints, weights: Floats | None, costs: Costs | None = None) -> Accuracy:
+        hits = predicted == actual
         weighted = None if weights is None or not len(hits) else float(1 - weights[~hits].sum() / weights.sum())
-        return cls(int(hits.sum()), len(hits), weighted)
+        if costs is None or not len(hits):
+            return cls(int(hits.sum()), len(hits), weighted)
+        matrix = np.array(costs)
+        cost, most = (float(np.average(c, weights=weights)) for c in (matrix[actual, predicted], matrix.max(1)[actual]))
+        return cls(int(hits.sum()), len(hits), weighted, cost, 1 - cost / (most or 1))
 
     @property
     def share(self) -> float:
@@ -60,11 +83,27 @@ class Accuracy:
 
     @property
     def weighted_share(self) -> float:
-        return self.share if self.weighted is None else self.weighted
+        """The accuracy that a search aims at: weighted by whatever weights and costs there are."""
+        return next(share for share in (self.spared, self.weighted, self.share) if share is not None)
 
     def __str__(self) -> str:
         raw = percent_text(self.correct, self.rows)
-        return raw if self.weighted is None else f"{raw} (weighted {percent_text(self.weighted, 1)})"
+        asides = [] if self.weighted is None else [f"weighted {percent_text(self.weighted, 1)}"]
+        asides += [] if self.cost is None else [f"cost {amount_text(self.cost)} a row"]
+        return f"{raw} ({', '.join(asides)})" if asides else raw
+
+
+def amount_text(amount: float) -> str:
+    """A cost or a weight, with three digits or as a whole number."""
+    return f"{amount:,.0f}" if amount >= 100 else np.format_float_positional(amount, 3, fractional=False, trim="-")
+
+
+def cost_matrix(costs: Costs | None, n_classes: int) -> Floats:
+    """A mistake for which `costs` has no entry costs 1."""
+    matrix = 1 - np.eye(n_classes)
+    if costs is not None:
+        matrix[: len(costs), : len(costs)] = costs
+    return matrix
 
 
 def predict(root: Node, table: Table, rows: Ints | None = None) -> Prediction:
@@ -78,6 +117,7 @@ def hits(root: Node, table: Table, rows: Ints | None = None) -> Flags:
     return np.asarray(predict(root, table, rows).labels == labels)
 
 
-def accuracy(root: Node, table: Table, rows: Ints | None = None) -> Accuracy:
+def accuracy(root: Node, table: Table, rows: Ints | None = None, costs: Costs | None = None) -> Accuracy:
+    labels = table.labels if rows is None else table.labels[rows]
     weights = table.weights if rows is None or table.weights is None else table.weights[rows]
-    return Accuracy.of(hits(root, table, rows), weights)
+    return Accuracy.of(predict(root, table, rows).labels, labels, weights, costs)
