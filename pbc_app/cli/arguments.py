@@ -6,20 +6,21 @@ from typing import Any, NoReturn
 lazy from importlib.metadata import version
 
 from learners.errors import InputError
-from pbc_app.cli.data_options import add_column_options, add_reading_options
+from pbc_app.cli.data_options import add_column_options, add_judging_options, add_reading_options
 from pbc_app.files.exports.formats import FORMATS
 lazy from pbc_app.cli.drawing import open_window, render
+lazy from pbc_app.cli.evaluate import evaluate
 lazy from pbc_app.cli.export import export
 lazy from pbc_app.cli.fit import fit
 lazy from pbc_app.cli.inspect import inspect
 lazy from pbc_app.cli.learner_options import add_learner_options
-lazy from pbc_app.cli.scoring import evaluate, predict
+lazy from pbc_app.cli.scoring import predict
 
 _COMMANDS = {
     "inspect": "show how a table is read",
     "fit": "learn a tree from all rows",
     "predict": "add a prediction to each row",
-    "evaluate": "measure a tree's accuracy",
+    "evaluate": "measure a tree on rows with known classes",
     "export": "write a tree as rules, code, a picture or a report",
     "render": "draw the Circle Segments picture of all rows",
 }
@@ -38,9 +39,9 @@ def _add_data(parser: argparse.ArgumentParser, **file_options: Any) -> None:
 
 
 def _with_markers_attached(argv: list[str]) -> list[str]:
-    """argparse would take a marker such as -999,NA for an option."""
+    """argparse would take a marker such as -999,NA, or a class such as -1, for an option."""
     words = iter(argv)
-    return [f"{word}={next(words, '')}" if word == "--missing" else word for word in words]
+    return [f"{word}={next(words, '')}" if word in ("--missing", "--costs") else word for word in words]
 
 
 def _add_output(parser: argparse.ArgumentParser, metavar: str, required: bool = False) -> None:
@@ -81,6 +82,7 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
             parser.add_argument(
                 "--from", dest="start", metavar="TREE.json", type=Path, help="improve it, keeping locks"
             )
+            add_judging_options(parser)
             add_learner_options(parser)
             parser.set_defaults(run=fit)
         case "predict":
@@ -91,6 +93,7 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
         case "evaluate":
             parser.add_argument("data", metavar="DATA", type=Path, help="rows with the tree's columns and target")
             parser.add_argument("--json", action="store_true", help="print the figures as JSON")
+            add_judging_options(parser)
             add_reading_options(parser)
             parser.set_defaults(run=evaluate)
         case "export":

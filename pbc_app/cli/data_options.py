@@ -61,6 +61,19 @@ def add_column_options(parser: ArgumentParser) -> None:
     add("--bins-at", metavar="X,Y", default="", help="cut a numeric target at these borders")
 
 
+def add_judging_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("what a row and a mistake count for").add_argument
+    add("--weight", metavar="COL", help="a column of row weights; it is not split on")
+    add(
+        "--costs",
+        metavar="ACTUAL,PREDICTED,COST",
+        type=split_list,
+        action="append",
+        default=[],
+        help="the cost of one mistake (default: the tree's, or 1); ACTUAL,COST sets all mistakes on a class; repeatable",
+    )
+
+
 def chosen_options(arguments: Namespace) -> ImportOptions:
     given = vars(arguments)
     options = ImportOptions(

@@ -1,9 +1,11 @@
 """Reads and writes the project file, as described in docs/projects.md."""
 
+import json
 import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from learners.json_fields import Field
 from learners.tree import Tree
@@ -17,6 +19,10 @@ from pbc_app.files.writing import check_destination, write_text
 FORMAT = "pbc-project"
 VERSION = 1
 SUFFIX = ".pbc"
+
+_ROW_COLUMNS = ("group_column", "date_column", "weight_column")
+_TEXTS = WeakKeyDictionary[Tree, str]()
+"""Every autosave holds all snapshots again, and they never change."""
 
 
 @dataclass(frozen=True)
@@ -32,11 +38,13 @@ class Project:
     test_sha256: str = ""
     training_sha256: str = ""
     autosave_of: Path | None = None
+    snapshots: frozendict[str, Tree] = frozendict()
 
 
 def save_project(path: Path, project: Project) -> None:
     source, folder = project.source, path.resolve().parent
     check_destination(path, [source.path, source.test_path])
+    columns = {key: getattr(source, key) for key in _ROW_COLUMNS}
     rows = {"split": source.row_split, "seed": source.seed, "training_sha256": project.training_sha256}
     entries = {
         "format": FORMAT,
@@ -44,13 +52,26 @@ def save_project(path: Path, project: Project) -> None:
         "data": {"path": _relative(source.path, folder), "sha256": project.sha256},
         "test_data": source.test_path and {"path": _relative(source.test_path, folder), "sha256": project.test_sha256},
         "import": _options_entry(source.options),
-        "rows": _given(rows | {"group_column": source.group_column, "date_column": source.date_column}),
+        "rows": _given(rows | columns),
         "autosave_of": project.autosave_of and _relative(project.autosave_of, folder),
     }
     head = document_text(_given(entries)).removesuffix("\n}\n")
-    tree = tree_to_json(project.tree).rstrip().replace("\n", "\n ")
+    text = f'{head},\n "tree": {_nested(project.tree)}'
+    if project.snapshots:
+        text += f',\n "snapshots": [{", ".join(map(_snapshot_text, project.snapshots.items()))}]'
     # A file name that is not valid Unicode holds lone surrogates, which JSON can only carry as escapes.
-    write_text(path, f'{head},\n "tree": {tree}\n}}\n'.encode(errors="backslashreplace").decode())
+    write_text(path, f"{text}\n}}\n".encode(errors="backslashreplace").decode())
+
+
+def _nested(tree: Tree) -> str:
+    return tree_to_json(tree).rstrip().replace("\n", "\n ")
+
+
+def _snapshot_text(snapshot: tuple[str, Tree]) -> str:
+    name, tree = snapshot
+    if tree not in _TEXTS:
+        _TEXTS[tree] = _nested(tree)
+    return f'{{"name": {json.dumps(name, ensure_ascii=False)}, "tree": {_TEXTS[tree]}}}'
 
 
 def _relative(path: Path, folder: Path) -> str:
@@ -97,8 +118,7 @@ def read_project(document: Field, folder: Path) -> Project:
         document.optional("test_data", lambda field: located(field["path"]), None),
         rows["seed"].whole(),
         document.optional("import", _read_options, ImportOptions()),
-        rows.optional("group_column", Field.text, None),
-        rows.optional("date_column", Field.text, None),
+        *(rows.optional(key, Field.text, None) for key in _ROW_COLUMNS),
     )
     return Project(
         tree,
@@ -107,7 +127,14 @@ def read_project(document: Field, folder: Path) -> Project:
         document.optional("test_data", lambda field: field["sha256"].text(), ""),
         rows.optional("training_sha256", Field.text, ""),
         document.optional("autosave_of", located, None),
+        document.optional("snapshots", _read_snapshots, frozendict[str, Tree]()),
     )
+
+
+def _read_snapshots(field: Field) -> frozendict[str, Tree]:
+    snapshots = field.each(lambda entry: (entry["name"].text(), read_tree(entry["tree"])))
+    field.require(len(dict(snapshots)) == len(snapshots), "names a snapshot twice")
+    return frozendict(snapshots)
 
 
 def _texts(entry: Field, key: str) -> tuple[str, ...]:

@@ -11,7 +11,10 @@ ROW_SPLITS = {"60/20/20": (3, 1, 1), "thirds": (1, 1, 1), "none": (1, 0, 0), "te
 
 @dataclass(frozen=True)
 class Source:
-    """Rows are held out at random, or in whole groups of `group_column`, or the latest by `date_column`."""
+    """Rows are held out at random, or in whole groups of `group_column`, or the latest by `date_column`.
+
+    `weight_column` says how much each row counts.
+    """
 
     path: Path
     target: str | None = None
@@ -21,3 +24,4 @@ class Source:
     options: ImportOptions = AUTOMATIC
     group_column: str | None = None
     date_column: str | None = None
+    weight_column: str | None = None

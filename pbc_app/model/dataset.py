@@ -1,6 +1,7 @@
 """A table, parted once into training, validation and test rows."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -8,19 +9,23 @@ from learners.arrays import Ints
 from learners.errors import InputError
 from learners.frames import read_column
 from learners.holdout import hold_out, hold_out_groups, hold_out_latest
+from learners.models import used_attributes
 from learners.spelling import count_text
 from learners.table import Attribute, Table
 from learners.tree import Tree
 from pbc_app.files.adoption import with_target_of
 from pbc_app.files.columns import type_column
 from pbc_app.files.faults import reading
-from pbc_app.files.options import Layout
+from pbc_app.files.options import AUTOMATIC, Layout
 from pbc_app.files.source import ROW_SPLITS, Source
 from pbc_app.files.tables import Loaded, Sheet, labelled_table, read_sheet, training_table
+from pbc_app.files.weights import for_learning, weighed, without_splits_on
+from pbc_app.model.parts import Part, Role
 
-__all__ = ["Dataset", "Source", "load_dataset"]
+__all__ = ["Dataset", "Source", "load_dataset", "load_other_rows"]
 
 FEWEST_ROWS_TO_HOLD_OUT = 100
+_HELD_OUT: tuple[Role, ...] = ("validation", "test")
 
 
 @dataclass(frozen=True)
@@ -39,12 +44,18 @@ class Dataset:
     header: Tree | None = None
     sha256: str = ""
     test_sha256: str = ""
+    parts: tuple[Part, ...] = ()
+    """The same three tables, as far as there are any, with the weights as the file gives them."""
 
     @property
     def summary(self) -> str:
         parts = {"training": self.training, "validation": self.validation, "test": self.test}
         rows = ", ".join(f"{len(table):,} {name}" for name, table in parts.items() if table is not None)
-        return f"Target: {self.training.target}. Rows: {rows}."
+        weighted = f", weighted by {self.source.weight_column}" if self.source.weight_column else ""
+        return f"Target: {self.training.target}. Rows: {rows}{weighted}."
+
+    def part(self, role: Role) -> Part | None:
+        return next((part for part in self.parts if part.role == role), None)
 
 
 def load_dataset(source: Source, sheet: Sheet | None = None, tree: Tree | None = None) -> Dataset:
@@ -53,20 +64,48 @@ def load_dataset(source: Source, sheet: Sheet | None = None, tree: Tree | None =
     # A sheet that is added later must not take this one's place.
     layout = replace(source.options.layout, sheet=sheet.layout.sheet)
     source = replace(source, options=replace(source.options, layout=layout))
-    loaded = training_table(sheet, source.target, source.options, tree)
+    loaded = training_table(sheet, source.target, without_splits_on(source.weight_column, source.options), tree)
+    loaded = weighed(loaded, sheet, source.weight_column, source.options)
     with reading(sheet.path):
         rows, notes = _part_rows(source, sheet, loaded)
-    training = loaded.table.take(rows[0])
-    validation, test = (loaded.table.take(part) if len(part) else None for part in rows[1:])
+    whole = Part.of("other", sheet.path.name, loaded, sheet, source.weight_column)
+    parts = {"training": whole.take("training", rows[0])}
+    training = for_learning(parts["training"].table)
     header, test_sha256 = with_target_of(Tree.start(training), loaded.header), ""
+    for role, own_rows in zip(_HELD_OUT, rows[1:], strict=True):
+        if len(own_rows):
+            parts[role] = whole.take(role, own_rows, training.fingerprint)
     if source.test_path is not None:
         is_headless = sheet.layout.header_row == 0
         test_sheet = read_sheet(source.test_path, Layout(header_row=0 if is_headless else None))
-        separate = labelled_table(test_sheet, header, source.options, every_attribute=True)
-        test, test_sha256 = separate.table, test_sheet.sha256
-        notes += [f"Test file: {note}" for note in separate.notes]
-    row_numbers, all_notes = loaded.row_numbers[rows[0]], (*loaded.notes, *notes)
-    return Dataset(source, training, row_numbers, validation, test, all_notes, header, sheet.sha256, test_sha256)
+        separate, test_notes = _other_rows(test_sheet, source, header)
+        test_sha256 = test_sheet.sha256
+        apart_from = None if test_sha256 == sheet.sha256 else training.fingerprint
+        parts["test"] = replace(separate, role="test", title="test", apart_from=apart_from)
+        notes += [f"Test file: {note}" for note in test_notes]
+    validation, test = (parts[role].table if role in parts else None for role in _HELD_OUT)
+    facts = (*loaded.notes, *notes), header, sheet.sha256, test_sha256, tuple(parts.values())
+    return Dataset(source, training, parts["training"].row_numbers, validation, test, *facts)
+
+
+def load_other_rows(path: Path, source: Source, tree: Tree) -> tuple[Part, tuple[str, ...]]:
+    """Any file with the target and the columns that `tree` uses, and notes on it. Its other attributes come along."""
+    # How the open table was read says nothing about another file's layout.
+    is_same = path.exists() and source.path.exists() and path.samefile(source.path)
+    options = source.options if is_same else replace(AUTOMATIC, merge_labels=source.options.merge_labels)
+    sheet = read_sheet(path, options.layout)
+    used = {attribute.name for attribute in used_attributes(tree)}
+    wanted = tuple(a for a in tree.attributes if a.name in used or sheet.find(a.name))
+    return _other_rows(sheet, replace(source, options=options), replace(tree, attributes=wanted))
+
+
+def _other_rows(sheet: Sheet, source: Source, tree: Tree) -> tuple[Part, tuple[str, ...]]:
+    loaded, column = labelled_table(sheet, tree, source.options, every_attribute=True), source.weight_column
+    if column is None or sheet.find(column):
+        loaded = weighed(loaded, sheet, column, source.options)
+    else:
+        loaded = replace(loaded, notes=(f"There is no column {column!r}, so each row counts once.", *loaded.notes))
+    return Part.of("other", sheet.path.name, loaded, sheet, column), loaded.notes
 
 
 def _part_rows(source: Source, sheet: Sheet, loaded: Loaded) -> tuple[list[Ints], list[str]]:

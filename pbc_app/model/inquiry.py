@@ -1,9 +1,12 @@
 """A question to the machine about one node. Its answers hold only while that node and its rows stay the same."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
 
 import numpy as np
 
+from learners.counting import recount
 from learners.crew import Anytime
 from learners.routing import rows_at
 from learners.task import Task
@@ -17,21 +20,41 @@ class Subject:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._node = workspace.node
-        validation = workspace.dataset.validation and workspace.weighted(workspace.dataset.validation)
-        self.task = Task.at(workspace.counted_tree, workspace.path, workspace.table, validation)
+        self._step, self._path = workspace.history.current, workspace.path
+        self._node, self._table, self._rows = workspace.node, workspace.table, workspace.data.rows
+
+    @cached_property
+    def task(self) -> Task:
+        """Slow on a large table, so it is first asked for in the background."""
+        tree, validation = self._step.tree, self._workspace.dataset.validation
+        if validation is not None:
+            validation = validation.take(rows_at(tree.root, self._path, validation))
+            validation = validation.weighted_by_class(tree.class_weights)
+        start = self._node if self._step.is_counted else recount(self._node, self._table, self._rows, relabel=False)
+        return Task(self._table, self._rows, start, None, validation, tree.costs)
 
     def locate(self, same_subtree: bool = True) -> Path | None:
-        """Where the node is now; None if it is gone, has other rows or, if that matters, another subtree."""
-        root = self._workspace.tree.root
-        path = next((path for path, node in root.walk() if node.id == self._node.id), None)
-        if (
-            path is None
-            or self._workspace.table is not self.task.table
-            or not np.array_equal(rows_at(root, path, self.task.table), self.task.rows)
-        ):
+        """Where the node is now; None if it is gone, has other rows or costs or, if that matters, another subtree."""
+        tree, asked = self._workspace.tree, self._step.tree
+        if (tree.costs, tree.class_weights) != (asked.costs, asked.class_weights):
             return None
-        return path if not same_subtree or _is_alike(root.at(path), self._node) else None
+        path = find_node(tree.root, self._node.id, self._path)
+        if path is None:
+            return None
+        has_same_way = path == self._path and all(
+            tree.root.at(path[:depth]).split == asked.root.at(path[:depth]).split for depth in range(len(path))
+        )
+        if not has_same_way and not np.array_equal(rows_at(tree.root, path, self._table), self._rows):
+            return None
+        return path if not same_subtree or _is_alike(tree.root.at(path), self._node) else None
+
+
+def find_node(root: Node, node_id: int | None, likely: Path) -> Path | None:
+    """The path of the node with that id, which is looked for at `likely` first."""
+    with suppress(IndexError):
+        if root.at(likely).id == node_id:
+            return likely
+    return next((path for path, node in root.walk() if node.id == node_id), None)
 
 
 def _is_alike(first: Node, second: Node) -> bool:
@@ -48,7 +71,11 @@ class Inquiry[T]:
         self.subject = subject
         self.answer: T | None = None
         self.is_running = True
-        self._job = Job(ask(subject.task))
+
+        def answers() -> Anytime[T]:
+            yield from ask(subject.task)
+
+        self._job = Job(answers())
 
     @property
     def error(self) -> Exception | None:

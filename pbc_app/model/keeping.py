@@ -1,4 +1,4 @@
-"""Keeps a workspace's tree safe: in a project file when asked, and in an autosave after every edit."""
+"""Keeps a workspace's tree and snapshots safe: in a project file when asked, and in an autosave after every edit."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -10,7 +10,7 @@ from pbc_app.files.autosave import Autosave
 from pbc_app.files.projects import Project, save_project
 from pbc_app.model.workspace import Change, Workspace
 
-_PATIENCE_SECONDS = 0.05
+_PATIENCE_SECONDS, _EVERYDAY_NODES = 0.02, 300
 """An everyday tree is on disk before its edit shows. A huge one is finished in the background."""
 
 
@@ -35,6 +35,7 @@ class Keeper:
         self.on_failure: Callable[[BaseException], None] = lambda _: None
         self._differs_from_file = differs_from_file
         self._in_project: Tree = workspace.tree
+        self._saved_snapshots = workspace.snapshots
         self._stamp = _stamp(path)
         self._autosave = autosave or Autosave()
         if autosave and self._stamp and self._stamp[1] > autosave.path.stat().st_mtime_ns:
@@ -42,11 +43,11 @@ class Keeper:
         self._writer = ThreadPoolExecutor(1, "autosave")
         self._writing: Future[None] | None = None
         self._has_failed = self._is_closed = False
-        workspace.subscribe(Change.TREE | Change.SAVED, self._keep)
+        workspace.subscribe(Change.TREE | Change.SNAPSHOTS | Change.SAVED, self._keep)
 
     @property
     def is_unsaved(self) -> bool:
-        if self._differs_from_file:
+        if self._differs_from_file or self.workspace.snapshots != self._saved_snapshots:
             return True
         return self.workspace.is_unsaved if self.path is None else self.workspace.tree is not self._in_project
 
@@ -59,16 +60,16 @@ class Keeper:
     def project(self) -> Project:
         data = self.workspace.dataset
         hashes = data.sha256, data.test_sha256, data.training.fingerprint
-        return Project(self.workspace.tree, data.source, *hashes)
+        return Project(self.workspace.tree, data.source, *hashes, snapshots=self.workspace.snapshots)
 
     def save(self, path: Path) -> None:
         save_project(path, self.project)
         self.path, self._stamp, self._in_project = path.absolute(), _stamp(path), self.workspace.tree
-        self._differs_from_file = False
+        self._differs_from_file, self._saved_snapshots = False, self.workspace.snapshots
         self.workspace.mark_saved()
 
     def note_export(self) -> None:
-        """An exported tree is safe too, but leaves a project file as stale as it was."""
+        """An exported tree is safe too, but holds no snapshots, and leaves a project file as stale as it was."""
         if self.path is None:
             self._differs_from_file = False
             self.workspace.mark_saved()
@@ -80,7 +81,8 @@ class Keeper:
             self._writing.cancel()
         project = replace(self.project, autosave_of=self.path) if self.is_unsaved else None
         self._writing = self._writer.submit(self._write, project)
-        wait([self._writing], _PATIENCE_SECONDS)
+        if self.workspace.tree.root.n_nodes <= _EVERYDAY_NODES:
+            wait([self._writing], _PATIENCE_SECONDS)
 
     def _write(self, project: Project | None) -> None:
         try:

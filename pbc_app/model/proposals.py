@@ -14,6 +14,7 @@ from learners.scoring import Accuracy, accuracy
 from learners.settings import Settings
 from learners.task import Task
 from learners.tree import Node
+from pbc_app.model.stakes import Stakes
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,8 @@ class Scored:
 
     @classmethod
     def on(cls, task: Task, root: Node) -> Scored:
-        validation = accuracy(root, task.validation) if task.validation else None
-        return cls(root, accuracy(root, task.table, task.rows), validation)
+        validation = accuracy(root, task.validation, costs=task.costs) if task.validation else None
+        return cls(root, accuracy(root, task.table, task.rows, task.costs), validation)
 
 
 class Freedom(Enum):
@@ -72,13 +73,15 @@ def _offers(task: Task, settings: Settings, crew: Crew) -> Anytime[Offer]:
     if settings.learner == "compact" and len(task.rows):
         yield from within(settings.seconds, compact_offers(task, settings, crew))
         return
-    with closing(learn(task, settings)) as roots:
+    stakes = Stakes(task)
+    with closing(learn(stakes.task, settings)) as roots:
         for root in roots:
-            yield None if root is None else Offer(root, (), 0.0)
+            yield None if root is None else Offer(stakes.restored(root), (), 0.0)
 
 
 def with_pruning(task: Task, freedom: Freedom, progress: Progress) -> Anytime[Progress]:
-    pruned = yield from prune_error_based(freedom.applied_to(replace(task, start=progress.best.root)))
+    stakes = Stakes(freedom.applied_to(replace(task, start=progress.best.root)))
+    pruned = stakes.restored((yield from prune_error_based(stakes.task)))
     yield replace(progress, pruned=Scored.on(task, _relocked(pruned, task.start)))
 
 

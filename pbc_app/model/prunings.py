@@ -4,21 +4,22 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from learners.arrays import Flags, Floats
+from learners.arrays import Floats, Ints
 from learners.crew import Anytime, Working
 from learners.fitting import final_tree
 from learners.holdout import deal
-from learners.pruning.comparison import SignTest
 from learners.pruning.cost_complexity import WeakestLinks, cross_validate
 from learners.pruning.error_based import prune_error_based
 from learners.pruning.reduced_error import prune_reduced_error
 from learners.pruning.rule_pruning import prune_to_rules
 from learners.rules import Rule, apply_rules
-from learners.scoring import Accuracy, hits
+from learners.scoring import Accuracy, predict
 from learners.settings import Settings
 from learners.table import Table
 from learners.task import Task
 from learners.tree import Node
+from pbc_app.model.differences import Difference
+from pbc_app.model.stakes import Stakes
 
 _REDUCED_ERROR_FOLDS = 5
 
@@ -31,7 +32,7 @@ class Pruning:
     result: Node | tuple[Rule, ...]
     training: Accuracy
     validation: Accuracy | None
-    against_unpruned: SignTest | None
+    against_unpruned: Difference | None
     uses_validation: bool = False
 
     @property
@@ -51,56 +52,60 @@ class PruningStudy:
 
 def study_prunings(task: Task, with_rules: bool, seed: int = 0) -> Anytime[PruningStudy]:
     """Yields the study again each time that it has one more method."""
-    held_out, own_rows = task.validation or None, task.table.take(task.rows)
-    unpruned_hits = None if held_out is None else hits(task.start, held_out)
-    study = _weakest_link_curves(task)
+    held_out, own_rows, stakes = task.validation or None, task.table.take(task.rows), Stakes(task)
+    unpruned = None if held_out is None else _labels(task.start, held_out)
+    staked = stakes.task
+    study = _weakest_link_curves(staked)
 
-    def add(title: str, result: Node | tuple[Rule, ...], own_hits: Flags | None = None) -> PruningStudy:
-        uses_validation, validation, sign_test = own_hits is not None, None, None
-        if held_out is not None and unpruned_hits is not None:
-            own_hits = _hits(result, held_out) if own_hits is None else own_hits
-            validation, sign_test = (Accuracy.of(own_hits, held_out.weights), SignTest.between(own_hits, unpruned_hits))
-        training = Accuracy.of(_hits(result, own_rows), own_rows.weights)
-        return replace(
-            study, methods=(*study.methods, Pruning(title, result, training, validation, sign_test, uses_validation))
+    def scored(labels: Ints, table: Table) -> Accuracy:
+        return Accuracy.of(labels, table.labels, table.weights, task.costs)
+
+    def add(title: str, result: Node | tuple[Rule, ...], labels: Ints | None = None) -> PruningStudy:
+        result = stakes.restored(result) if isinstance(result, Node) else result
+        uses_validation, validation, difference = labels is not None, None, None
+        if held_out is not None and unpruned is not None:
+            labels = _labels(result, held_out) if labels is None else labels
+            validation, difference = (
+                scored(labels, held_out),
+                Difference.between(labels, unpruned, held_out, task.costs),
+            )
+        method = Pruning(
+            title, result, scored(_labels(result, own_rows), own_rows), validation, difference, uses_validation
         )
+        return replace(study, methods=(*study.methods, method))
 
-    study = add("No pruning", task.start)
+    study = add("No pruning", staked.start)
     yield study
-    study = add("Error-based (C4.5)", (yield from prune_error_based(task)))
+    study = add("Error-based (C4.5)", (yield from prune_error_based(staked)))
     yield study
-    if held_out is not None:
-        fair_hits = yield from _cross_fitted_hits(task, held_out, seed)
-        study = add("Reduced-error", prune_reduced_error(task.start, held_out, task.costs), fair_hits)
+    if staked.validation:
+        fair_labels = yield from _cross_fitted_labels(staked, staked.validation, seed)
+        study = add("Reduced-error", prune_reduced_error(staked.start, staked.validation, staked.costs), fair_labels)
         yield study
     greedy = Settings("id3", binary=_is_binary(task.start))
-    scores = yield from cross_validate(task, lambda fold: final_tree(fold.cleared(), greedy), seed)
+    scores = yield from cross_validate(staked, lambda fold: final_tree(fold.cleared(), greedy), seed)
     study = add("Cost-complexity", scores.pruned(one_standard_error=False))
     study = add("Cost-complexity, 1 SE", scores.pruned(one_standard_error=True))
     yield study
     if with_rules:
-        yield add("Rule post-pruning", (yield from prune_to_rules(task)))
+        yield add("Rule post-pruning", (yield from prune_to_rules(staked)))
 
 
 def _is_binary(root: Node) -> bool:
     return all(len(node.children) <= 2 for node in root.nodes() if not node.protected)
 
 
-def _hits(result: Node | tuple[Rule, ...], table: Table) -> Flags:
-    return (
-        hits(result, table)
-        if isinstance(result, Node)
-        else np.asarray(apply_rules(result, table).labels == table.labels)
-    )
+def _labels(result: Node | tuple[Rule, ...], table: Table) -> Ints:
+    return (predict(result, table) if isinstance(result, Node) else apply_rules(result, table)).labels
 
 
-def _cross_fitted_hits(task: Task, held_out: Table, seed: int) -> Working[Flags]:
-    """Scores each validation row on a tree that was pruned with the other folds only."""
+def _cross_fitted_labels(task: Task, held_out: Table, seed: int) -> Working[Ints]:
+    """Classifies each validation row by a tree that was pruned with the other folds only."""
     folds = deal(held_out.labels, [1] * _REDUCED_ERROR_FOLDS, seed)
-    found = np.zeros(len(held_out), np.bool_)
+    found = np.zeros(len(held_out), np.int32)
     for fold in range(_REDUCED_ERROR_FOLDS):
         pruned = prune_reduced_error(task.start, held_out.take(np.flatnonzero(folds != fold)), task.costs)
-        found[folds == fold] = hits(pruned, held_out, np.flatnonzero(folds == fold))
+        found[folds == fold] = predict(pruned, held_out, np.flatnonzero(folds == fold)).labels
         yield
     return found
 

@@ -10,6 +10,7 @@ from learners.spelling import number_text
 from pbc_app.files.inspection import Inspection
 from pbc_app.files.options import read_borders
 from pbc_app.files.source import Source
+from pbc_app.files.weights import without_splits_on
 from pbc_app.ui.dialogs.choice import Choice
 from pbc_app.ui.dialogs.choosers import TABLES, choose_file
 from pbc_app.ui.widgets.basics import configured, row
@@ -21,6 +22,7 @@ _ROW_SPLITS = {
     "test file": "A separate test file…",
 }
 _WAYS = {"random": "At random", "group": "Whole groups of", "date": "The latest by"}
+_UNWEIGHTED: dict[str | None, str] = {None: "Each row counts once"}
 
 
 class RowsForm(QFormLayout):
@@ -37,6 +39,8 @@ class RowsForm(QFormLayout):
         self.way = Choice(self._list_columns, _WAYS, way)
         self.way.setToolTip("Groups keep, say, one patient's rows together. By date, the latest rows are the test.")
         self.by_column = Choice[str | None](lambda: None, {None: ""}, source.group_column or source.date_column)
+        self.weight = Choice(changed, _UNWEIGHTED, source.weight_column)
+        self.weight.setToolTip("A column of numbers that says how much each row counts, such as a sampling weight")
         self.seed = configured(
             QSpinBox(), maximum=999_999, value=source.seed, toolTip="The same seed parts the rows in the same way"
         )
@@ -45,6 +49,7 @@ class RowsForm(QFormLayout):
         self.addRow("&Rows", self.row_split)
         self.addRow("Hold out", row(self.way, self.by_column))
         self.addRow("&Seed", self.seed)
+        self.addRow("Row &weights", self.weight)
 
     def show_bins(self, bins: tuple[float, ...]) -> None:
         self.bins.setText(", ".join(map(number_text, bins)))
@@ -56,6 +61,8 @@ class RowsForm(QFormLayout):
     def show_found(self, found: Inspection) -> None:
         self._found = found
         self.target.offer({column.name: column.name for column in found.columns}, found.target)
+        numeric = {c.name: c.name for c in found.columns if c.kind == "numeric" and c.name != found.target}
+        self.weight.offer({**_UNWEIGHTED, **numeric}, self.weight.value)
         self._list_columns()
 
     def _list_columns(self) -> None:
@@ -82,13 +89,15 @@ class RowsForm(QFormLayout):
         way, column = self.way.value, self.by_column.value
         if way == "date" and column is None and self._found is not None:
             raise InputError("No column holds dates or numbers, so rows cannot be held out by date.")
+        options = replace(source.options, bins=read_borders(self.bins.text()))
         return replace(
             source,
             target=self.target.value,
             row_split=self.row_split.value,
             test_path=self._test_path,
             seed=self.seed.value(),
-            options=replace(source.options, bins=read_borders(self.bins.text())),
+            options=without_splits_on(self.weight.value, options),
+            weight_column=self.weight.value,
             group_column=column if way == "group" else None,
             date_column=column if way == "date" else None,
         )

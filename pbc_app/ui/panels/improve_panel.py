@@ -130,7 +130,8 @@ class ImprovePanel(InquiryPanel[Progress]):
     def _replot(self, progress: Progress | None) -> None:
         self._plotted_at = time.monotonic()
         if self.controls.is_compact:
-            self.frontier.show_progress(progress, self.proposal, self.workspace.tree.class_weights is not None)
+            is_weighted = self.workspace.table.weights is not None or self.workspace.tree.costs is not None
+            self.frontier.show_progress(progress, self.proposal, is_weighted)
         else:
             until_now = [(time.monotonic() - self._clock_zero, size) for _, size in self._sizes[-1:]]
             self._curve.setData(*([point[axis] for point in self._sizes + until_now] for axis in (0, 1)))

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from learners.rules import RuleList
-from learners.scoring import Accuracy
+from learners.scoring import Accuracy, amount_text
 from learners.spelling import count_text, percent_text
 from learners.tree import Node
 from pbc_app.model.compiler import Compiler
@@ -20,17 +20,15 @@ from pbc_app.ui.widgets.plots import size_plot
 from pbc_app.ui.widgets.text_table import TextTable
 
 
-def _percent(accuracy: Accuracy | None) -> str:
-    return "–" if accuracy is None else percent_text(accuracy.weighted_share, 1)
+def _score(accuracy: Accuracy | None) -> str:
+    if accuracy is None:
+        return "–"
+    return percent_text(accuracy.weighted_share, 1) if accuracy.cost is None else amount_text(accuracy.cost)
 
 
 def _verdict(method: Pruning) -> str:
     test = method.against_unpruned
-    if test is None or method.title == "No pruning":
-        return ""
-    if test.could_be_chance:
-        return "may be chance" if test.wins + test.losses else "the same"
-    return "better" if test.wins > test.losses else "worse"
+    return "" if test is None or method.title == "No pruning" else test.verdict
 
 
 class PrunePanel(InquiryPanel[PruningStudy]):
@@ -70,17 +68,11 @@ class PrunePanel(InquiryPanel[PruningStudy]):
         if study is not self._study:
             selected = next(iter(self.table.selected_rows()), None) if study else None
             self._study, methods = study, study.methods if study else ()
-            rows = [(m.title, f"{m.size:,}", _percent(m.validation), _verdict(m)) for m in methods]
-            self.table.fill(
-                [
-                    "Method",
-                    "Leaves",
-                    "Weighted val." if self.workspace.tree.class_weights else "Validation",
-                    "Difference",
-                ],
-                rows,
-                selected=selected,
-            )
+            rows = [(m.title, f"{m.size:,}", _score(m.validation), _verdict(m)) for m in methods]
+            has_costs, has_weights = self.workspace.tree.costs is not None, self.workspace.table.weights is not None
+            measure = "Val. cost" if has_costs else "Weighted val." if has_weights else "Validation"
+            self.table.fill(["Method", "Leaves", measure, "Difference"], rows, selected=selected)
+            self._plot.setLabel("left", "weighted accuracy, %" if has_costs or has_weights else "accuracy, %")
             self._training.setData(*((study.leaves, 100 * study.training) if study else ([], [])))
             has_validation = study is not None and study.validation is not None
             self._validation.setData(
@@ -118,10 +110,7 @@ class PrunePanel(InquiryPanel[PruningStudy]):
         if (test := choice.against_unpruned) is None:
             return f"{text} There are no validation rows to judge it by."
         if test.wins + test.losses:
-            text += (
-                f" Against no pruning it wins on {count_text(test.wins, 'validation row')} and loses on {test.losses:,}"
-            )
-            text += f" (sign test, p = {test.p_value:.2g})."
+            text += f" In validation against no pruning, it {test}."
         if choice.uses_validation:
             text += " Each row is scored by a pruning that was made without it."
         return text if self.workspace.is_validation_held_out else f"{text} These rows are not held out from this tree."
