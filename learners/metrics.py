@@ -103,7 +103,7 @@ def figures_of(tally: Tally, costs: Costs | None = None) -> Figures:
     # Undefined cases are kept from scikit-learn: it would warn, and a thread cannot mute warnings safely.
     kappa = metrics.cohen_kappa_score(*pairs, **among) if len(np.union1d(*pairs)) > 1 else math.nan
     accuracy = metrics.accuracy_score(*pairs, sample_weight=weighted[pairs])
-    low, high = wilson_interval(np.array(accuracy), total, tally.squares.sum())
+    low, high = wilson_interval(*map(np.array, (accuracy, total, tally.squares.sum())))
     cost = None if costs is None else float((weighted * cost_matrix(costs, n_classes)).sum() / total)
     overall = accuracy, (float(low), float(high)), float(np.nanmean(recall)), kappa, cost
     return Figures(confusion, weighted, *overall, precision, recall, specificity.clip(0, 1))

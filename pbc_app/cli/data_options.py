@@ -70,7 +70,7 @@ def add_judging_options(parser: ArgumentParser) -> None:
         type=split_list,
         action="append",
         default=[],
-        help="the cost of one mistake (default: the tree's, or 1); ACTUAL,COST sets all mistakes on a class; repeatable",
+        help="one mistake's cost (default: the tree's, or 1), or ACTUAL,COST for all on a class; may be repeated",
     )
 
 

@@ -94,4 +94,4 @@ def _print_classes(classes: Sequence[str], figures: Figures, by_class: list[dict
 def _print_table(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
     for first, *others in rows:
-        print(first.ljust(widths[0]), *map(str.rjust, others, widths[1:]), sep="  ")
+        print(first.ljust(widths[0]), *map(str.rjust, others, widths[1:], strict=True), sep="  ")

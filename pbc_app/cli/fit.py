@@ -37,7 +37,7 @@ def fit(arguments: Namespace) -> None:
     tell(loaded.notes)
     table = for_learning(loaded.table)
     start = start and adopt(start, table)
-    costs = stated_costs(arguments.costs, table.classes, start and start.costs)
+    costs = stated_costs(arguments.costs, table.classes, start.costs if start else None)
     if costs and settings.class_weight:
         raise InputError("Costs already say how much each class matters, so --class-weight would count that twice.")
     if arguments.costs and start:

@@ -61,8 +61,10 @@ class RowsForm(QFormLayout):
     def show_found(self, found: Inspection) -> None:
         self._found = found
         self.target.offer({column.name: column.name for column in found.columns}, found.target)
-        numeric = {c.name: c.name for c in found.columns if c.kind == "numeric" and c.name != found.target}
-        self.weight.offer({**_UNWEIGHTED, **numeric}, self.weight.value)
+        numeric: dict[str | None, str] = {
+            c.name: c.name for c in found.columns if c.kind == "numeric" and c.name != found.target
+        }
+        self.weight.offer(_UNWEIGHTED | numeric, self.weight.value)
         self._list_columns()
 
     def _list_columns(self) -> None:
