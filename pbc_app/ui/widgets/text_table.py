@@ -1,6 +1,7 @@
-"""A read-only table of text, one selectable row for each item."""
+"""Tables of text whose cells are asked for only when they are painted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
@@ -10,58 +11,69 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 from pbc_app.ui.theme import swatch
 from pbc_app.ui.widgets.basics import configured, tooltip
 
-type _Index = QModelIndex | QPersistentModelIndex
+type Index = QModelIndex | QPersistentModelIndex
 
-_WIDEST_COLUMN = 200
+WIDEST_COLUMN = 200
 _MEASURED_ROWS = 30
 
-
-class _Cells(QAbstractTableModel):
-    headings: Sequence[str] = ()
-    rows: Sequence[Sequence[str]] = ()
-    colours: Sequence[QColor | None] = ()
-    n_text_columns = 1
-
-    def rowCount(self, _parent: _Index | None = None) -> int:
-        return len(self.rows)
-
-    def columnCount(self, _parent: _Index | None = None) -> int:
-        return len(self.headings)
-
-    def data(self, index: _Index, role: int = 0) -> Any:
-        if role == _DISPLAY:
-            return self.rows[index.row()][index.column()]
-        if role == _ALIGNMENT:
-            return _LEFT if index.column() < self.n_text_columns else _RIGHT
-        return tooltip(self.rows[index.row()][index.column()]) if role == _TOOLTIP else None
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if orientation != Qt.Orientation.Horizontal or section >= len(self.headings):
-            return None
-        if role == _DECORATION and section < len(self.colours) and (colour := self.colours[section]):
-            return swatch(colour)
-        return self.headings[section] if role == _DISPLAY else None
-
-
 # Qt asks for seven roles of every cell that it paints, and looking these up each time shows.
-_DISPLAY, _TOOLTIP = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.ToolTipRole)
-_ALIGNMENT, _DECORATION = int(Qt.ItemDataRole.TextAlignmentRole), int(Qt.ItemDataRole.DecorationRole)
+DISPLAY, TOOLTIP = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.ToolTipRole)
+_ALIGNMENT, DECORATION = int(Qt.ItemDataRole.TextAlignmentRole), int(Qt.ItemDataRole.DecorationRole)
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-class TextTable(QTableView):
-    """The first `n_text_columns` are set to the left, the others to the right, as numbers are."""
+class Cells(QAbstractTableModel):
+    """`colours` and `tips` go with the first of the `headings`."""
+
+    headings: Sequence[str] = ()
+    rows: Sequence[Sequence[str]] = ()
+    colours: Sequence[QColor | None] = ()
+    tips: Sequence[str] = ()
+    n_text_columns = 1
+
+    def rowCount(self, _parent: Index | None = None) -> int:
+        return len(self.rows)
+
+    def columnCount(self, _parent: Index | None = None) -> int:
+        return len(self.headings)
+
+    def text(self, row: int, column: int) -> str:
+        return self.rows[row][column]
+
+    def is_text(self, column: int) -> bool:
+        """Text is set to the left, numbers to the right."""
+        return column < self.n_text_columns
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if role == DISPLAY:
+            return self.text(index.row(), index.column())
+        if role == _ALIGNMENT:
+            return _LEFT if self.is_text(index.column()) else _RIGHT
+        return tooltip(self.text(index.row(), index.column())) if role == TOOLTIP else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.headings):
+            return None
+        if role == DECORATION and section < len(self.colours) and (colour := self.colours[section]):
+            return swatch(colour)
+        if role == TOOLTIP:
+            return tooltip("\n".join([self.headings[section], *self.tips[section : section + 1]]).strip())
+        return self.headings[section] if role == DISPLAY else None
+
+
+class CellTable[C: Cells](QTableView):
+    """One selectable row for each item."""
 
     picked = Signal(int)
     """The user, not the program, chose this row."""
 
-    def __init__(self, n_text_columns: int = 1) -> None:
+    def __init__(self, cells: C) -> None:
         super().__init__()
         configured(self, showGrid=False, wordWrap=False, tabKeyNavigation=False)
-        self.cells = _Cells(self)
-        self.cells.n_text_columns = n_text_columns
-        self.setModel(self.cells)
+        self.cells = cells
+        cells.setParent(self)
+        self.setModel(cells)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -79,6 +91,46 @@ class TextTable(QTableView):
     def selected_rows(self) -> list[int]:
         return sorted(index.row() for index in self.selectionModel().selectedRows())
 
+    @contextmanager
+    def refilling(self) -> Iterator[None]:
+        """Change the cells within this. The table stays scrolled as it was, and loses its selection."""
+        self._is_filling, scrolled = True, self.verticalScrollBar().value()
+        self.cells.beginResetModel()
+        yield
+        self.cells.endResetModel()
+        self.verticalScrollBar().setValue(scrolled)
+        self._is_filling = False
+
+    def select_quietly(self, row: int | None, reveal: bool = False) -> None:
+        self._is_filling, scrolled = True, self.verticalScrollBar().value()
+        across = self.horizontalScrollBar().value()
+        if row is None:
+            self.clearSelection()
+        else:
+            flags = self.selectionModel().SelectionFlag
+            self.selectionModel().setCurrentIndex(self.cells.index(row, 0), flags.ClearAndSelect | flags.Rows)
+        self.horizontalScrollBar().setValue(across)
+        if not reveal:
+            self.verticalScrollBar().setValue(scrolled)
+        self._is_filling = False
+
+    def fit_columns(self, n_measured: int = _MEASURED_ROWS, padding: int = 18) -> None:
+        cells, measure = self.cells, self.fontMetrics().horizontalAdvance
+        n_rows = cells.rowCount()
+        rows = [*range(min(n_rows, n_measured, _MEASURED_ROWS)), *range(n_rows)[-1:]]
+        for column, heading in enumerate(cells.headings):
+            widest = max((measure(cells.text(row, column)) for row in rows), default=0)
+            icon = 18 if column < len(cells.colours) and cells.colours[column] else 0
+            self.setColumnWidth(column, min(max(widest, measure(heading) + icon) + padding, WIDEST_COLUMN))
+
+
+class TextTable(CellTable[Cells]):
+    """The first `n_text_columns` are set to the left, the others to the right, as numbers are."""
+
+    def __init__(self, n_text_columns: int = 1) -> None:
+        super().__init__(Cells())
+        self.cells.n_text_columns = n_text_columns
+
     def fill(
         self,
         headings: Sequence[str],
@@ -86,16 +138,8 @@ class TextTable(QTableView):
         colours: Sequence[QColor | None] = (),
         selected: int | None = None,
     ) -> None:
-        self._is_filling, scrolled = True, self.verticalScrollBar().value()
-        self.cells.beginResetModel()
-        self.cells.headings, self.cells.rows, self.cells.colours = headings, rows, colours
-        self.cells.endResetModel()
-        measure = self.fontMetrics().horizontalAdvance
-        for column, heading in enumerate(headings):
-            widest = max((measure(cells[column]) for cells in rows[:_MEASURED_ROWS]), default=0)
-            icon = 18 if column < len(colours) and colours[column] else 0
-            self.setColumnWidth(column, min(max(widest, measure(heading) + icon) + 18, _WIDEST_COLUMN))
+        with self.refilling():
+            self.cells.headings, self.cells.rows, self.cells.colours = headings, rows, colours
+        self.fit_columns()
         if selected is not None:
-            self.selectRow(selected)
-        self.verticalScrollBar().setValue(scrolled)
-        self._is_filling = False
+            self.select_quietly(selected)

@@ -24,6 +24,7 @@ WIDEST_EDGE = 12
 _SPACE_AFTER_SIGN = re.compile("(?<=[<≤>≥]) ")
 _CONTROL = re.compile(r"[\x00-\x1f]")
 _EDGE = QColor("#b4bcc8")
+_SLIP, _ON_SLIP = QColor("#ffe27a"), QColor("#7a6200")
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
 
@@ -54,12 +55,15 @@ def describe_node(tree: Tree, node: Node) -> str:
         title = f"{'Open leaf, for now' if node.open else 'Leaf:'} {tree.classes[node.label]}"
     origin = {"hand": "Made by hand", "learned": "Learned by the machine", None: ""}[node.origin]
     counts = [
-        f"{name}: {count:,} ({percent_text(count, node.n_rows)})"
-        for name, count in zip(tree.classes, node.counts, strict=True)
+        f"{name}: {count:,} ({percent_text(count, node.n_rows)}"
+        + (f", weighted {percent_text(weight, sum(node.weights))})" if node.weighted_counts else ")")
+        for name, count, weight in zip(tree.classes, node.counts, node.weights, strict=True)
         if count
     ]
     lock = "Locked: no learner or pruner changes it" if node.lock else ""
-    lines = (title, count_text(node.n_rows, "training row"), *counts[:30], "" if node.open else origin, lock, node.note)
+    number, note = "" if node.children else f"Leaf number {node.id}", node.note and f"Note: {node.note}"
+    rows = count_text(node.n_rows, "training row")
+    lines = (title, number, rows, *counts[:30], "" if node.open else origin, lock, note)
     return "\n".join(filter(None, lines))
 
 
@@ -85,13 +89,27 @@ def draw_badge(painter: QPainter, centre: QPointF, ink: QColor, origin: Origin |
     painter.restore()
 
 
+def draw_note_mark(painter: QPainter, centre: QPointF) -> None:
+    """A slip of paper with two lines on it."""
+    painter.save()
+    painter.translate(centre)
+    painter.setPen(QPen(_ON_SLIP, 1))
+    painter.setBrush(_SLIP)
+    painter.drawRect(QRectF(-4.5, -4.5, 9, 9))
+    painter.drawLines([QLineF(-2.5, y, 2.5, y) for y in (-1.5, 1.5)])
+    painter.restore()
+
+
 class TreePainter:
+    """`traced` says for each node of the layout whether the way to it is lit."""
+
     def __init__(
         self, painter: QPainter, palette: QPalette, tree: Tree, layout: TreeLayout, sizes: PrintSizes | None = None
     ) -> None:
         self._painter, self._tree, self._layout, self._sizes = painter, tree, layout, sizes
         self._ink, self._paper = palette.text().color(), palette.base().color()
         self._colours = class_qcolours(tree)
+        self.traced = np.zeros(len(layout.nodes), np.bool_)
         self._font = QFont(painter.font())
         self._font.setPixelSize(12)
         self._bold = QFont(self._font)
@@ -101,10 +119,23 @@ class TreePainter:
         painter = self._painter
         painter.setFont(self._bold if bold else self._font)
         painter.setPen(colour)
-        room = int(box.width() * (1.7 if wrap else 1))
-        text = painter.fontMetrics().elidedText(one_line(text), Qt.TextElideMode.ElideRight, room)
-        flags = Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap if wrap else _MIDDLE
-        painter.drawText(box, flags, text)
+        metrics, room, lines = painter.fontMetrics(), int(box.width()), [one_line(text)]
+        if wrap and metrics.horizontalAdvance(lines[0]) > room:
+            words = lines[0].split(" ")
+            n_first = 1
+            while metrics.horizontalAdvance(" ".join(words[: n_first + 1])) <= room:
+                n_first += 1
+            lines = list(filter(None, (" ".join(words[:n_first]), " ".join(words[n_first:]))))
+        text = "\n".join(metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in lines)
+        painter.drawText(box, Qt.AlignmentFlag.AlignBottom if wrap else _MIDDLE, text)
+
+    def lit_last(self, indices: Ints) -> Ints:
+        """Edges overlap where they leave their parent."""
+        return indices[np.argsort(self.traced[indices], kind="stable")]
+
+    def _edge_pen(self, index: int, width: float) -> QPen:
+        colour, width = (ACCENT, max(width, 2.5)) if self.traced[index] else (_EDGE, width)
+        return QPen(colour, width, c=Qt.PenCapStyle.FlatCap)
 
     def edge(self, index: int) -> None:
         layout = self._layout
@@ -115,7 +146,7 @@ class TreePainter:
         path.cubicTo(x + BEND * 0.7, top, x + BEND * 0.1, bottom, x + BEND, bottom)
         path.lineTo(target.left(), bottom)
         width = 1 + (WIDEST_EDGE - 1) * self._share(index)
-        self._painter.strokePath(path, QPen(_EDGE, width, c=Qt.PenCapStyle.FlatCap))
+        self._painter.strokePath(path, self._edge_pen(index, width))
         assert parent.split is not None
         wording = edge_text if self._sizes else branch_text
         text = wording(parent.split, layout.branches[index], self._tree.attribute(parent.split.attribute))
@@ -125,6 +156,10 @@ class TreePainter:
     def card(self, index: int, is_selected: bool, is_collapsed: bool, is_marked: bool) -> None:
         painter, node, card = self._painter, self._layout.nodes[index], card_at(self._layout, index, self._sizes)
         is_open, colour = node.open and not node.children, self._colours[node.label]
+        if self.traced[index] and (is_collapsed or not node.children):
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(ACCENT.red(), ACCENT.green(), ACCENT.blue(), 110))
+            painter.drawRoundedRect(card.adjusted(-7, -4, 7, 4), 9, 9)
         if is_selected:
             painter.setPen(QPen(ACCENT, 3))
             painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -152,6 +187,8 @@ class TreePainter:
         draw_badge(
             painter, card.topRight() + QPointF(-14, 12), self._ink, node.origin if is_decided else None, node.lock
         )
+        if node.note and not self._sizes:
+            draw_note_mark(painter, card.topLeft() + QPointF(1, 1))
         if node.children and not self._sizes:
             painter.setPen(QPen(MUTED, 1))
             painter.setBrush(self._paper)
@@ -179,10 +216,10 @@ class TreePainter:
         painter, layout = self._painter, self._layout
         for font in (self._font, self._bold):
             font.setPixelSize(max(9, min(round(pitch.height() * 0.72), 11)))
-        for index in shown[shown > 0].tolist():
+        for index in self.lit_last(shown[shown > 0]).tolist():
             parent = int(layout.parents[index])
             corner, end = QPointF(xs[parent], ys[index]), QPointF(xs[index], ys[index])
-            painter.setPen(QPen(_EDGE, 1 + 4 * self._share(index), c=Qt.PenCapStyle.FlatCap))
+            painter.setPen(self._edge_pen(index, 1 + 4 * self._share(index)))
             painter.drawPolyline([QPointF(xs[parent], ys[parent]), corner, end])
         for index in shown.tolist():
             node, x, y = layout.nodes[index], xs[index], ys[index]
@@ -192,6 +229,8 @@ class TreePainter:
                 box = QRectF(x - pitch.width() + 6, y - 13, pitch.width() - 10, 13)
                 self._text(box, text, ink)
             painter.fillRect(QRectF(x - 4, y - 4, 8, 8), self._dot_colour(node, marked))
+            if node.note:
+                draw_note_mark(painter, QPointF(x - 10, y + 6))
             if not node.children:
                 name = self._tree.classes[node.label] + "?" * node.open
                 self._text(QRectF(x + 7, y - 7, pitch.width() - 12, 14), name, OPEN if node.open else ink, bold=True)
@@ -215,11 +254,17 @@ class TreePainter:
         painter, layout = self._painter, self._layout
         places = np.column_stack((xs, ys)).round().astype(np.int64)
         cells = places[:, 0] * 2**24 + places[:, 1] // 2
-        shown = shown[np.unique(cells[shown] * 64 + cells[layout.parents[shown]] % 61, return_index=True)[1]]
-        ends = np.column_stack((places[layout.parents[shown[shown > 0]]], places[shown[shown > 0]])).tolist()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(ends) < 500)
-        painter.setPen(QPen(_EDGE, 0))
-        painter.drawLines([QLineF(*line) for line in ends])
+        noted = [index for index in shown.tolist() if layout.nodes[index].note]
+        keys = (cells[shown] * 64 + cells[layout.parents[shown]] % 61) * 2 + self.traced[shown]
+        shown = shown[np.unique(keys, return_index=True)[1]]
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, len(shown) < 500)
+        for is_lit in (False, True):
+            below = shown[(shown > 0) & (self.traced[shown] == is_lit)]
+            painter.setPen(QPen(ACCENT, 2 if len(below) < 500 else 0) if is_lit else QPen(_EDGE, 0))
+            ends = np.column_stack((places[layout.parents[below]], places[below])).tolist()
+            painter.drawLines([QLineF(*line) for line in ends])
         size = 7 if len(shown) < 300 else 4
         for index, (x, y) in zip(shown.tolist(), (places[shown] - size // 2).tolist(), strict=True):
             painter.fillRect(x, y, size, size, self._dot_colour(layout.nodes[index], marked))
+        for index in noted:
+            draw_note_mark(painter, QPointF(xs[index] - 8, ys[index] - 6))

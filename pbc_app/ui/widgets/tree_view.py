@@ -48,6 +48,8 @@ class TreeView(QWidget):
         self._tree, self._selectable = tree, selectable
         self._collapsed: set[int | None] = set()
         self._marked: Collection[int | None] = ()
+        self._traced: Collection[int | None] = ()
+        self._traced_indices = np.empty(0, np.int64)
         self._path: Path = ()
         self.arrangement = lay_out(tree.root)
         self.scale, self._offset = 1.0, QPointF()
@@ -64,16 +66,30 @@ class TreeView(QWidget):
         self._collapsed -= hiding
         if has_changed:
             self._rearrange()
-        if not self.rect().toRectF().contains(card := self.card_on_screen(path)) and not self._is_fitted:
+        self._reveal(self.arrangement.index_of(path))
+
+    def _reveal(self, index: int) -> None:
+        card = self._transform().mapRect(card_at(self.arrangement, index))
+        if not self.rect().toRectF().contains(card) and not self._is_fitted:
             self._offset += self.rect().toRectF().center() - card.center()
         self.update()
 
-    def mark(self, ids: Collection[int | None]) -> None:
-        self._marked = ids
+    def mark(self, ids: Collection[int | None], traced: Collection[int | None] = ()) -> None:
+        """`ids` are struck out. The ways to `traced` are lit, and a single way is brought into sight."""
+        is_new, self._marked, self._traced = traced != self._traced, ids, traced
+        self._find_traced()
+        levels = self.arrangement.levels[self._traced_indices]
+        if is_new and len(levels) and len(levels) == levels.max() + 1:
+            self._reveal(int(self._traced_indices[-1]))
         self.update()
+
+    def _find_traced(self) -> None:
+        nodes = self.arrangement.nodes if self._traced else ()
+        self._traced_indices = np.flatnonzero([node.id in self._traced for node in nodes])
 
     def _rearrange(self) -> None:
         self.arrangement = lay_out(self._tree.root, self._collapsed)
+        self._find_traced()
         if self._is_fitted:
             self.fit()
         self.update()
@@ -146,6 +162,7 @@ class TreeView(QWidget):
             painter.fillRect(self.rect(), self.palette().base())
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             artist = TreePainter(painter, self.palette(), self._tree, layout)
+            artist.traced[self._traced_indices] = True
             if self.scale < _CARDS_FROM_SCALE:
                 pitch = self._transform().mapRect(QRectF(0, 0, LEVEL_PITCH, ROW_PITCH)).size()
                 if pitch.expandedTo(_SMALLEST_OUTLINE_PITCH) == pitch:
@@ -156,7 +173,7 @@ class TreeView(QWidget):
                     artist.ring(xs[selected], ys[selected])
                 return
             painter.setTransform(self._transform())
-            for index in shown[shown > 0].tolist():
+            for index in artist.lit_last(shown[shown > 0]).tolist():
                 artist.edge(index)
             for index in shown[is_level[shown]].tolist():
                 node = layout.nodes[index]
