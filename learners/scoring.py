@@ -73,7 +73,7 @@ class Accuracy:
         weighted = None if weights is None or not len(hits) else float(1 - weights[~hits].sum() / weights.sum())
         if costs is None or not len(hits):
             return cls(int(hits.sum()), len(hits), weighted)
-        matrix = np.array(costs)
+        matrix = cost_matrix(costs, max(len(costs), int(actual.max()) + 1))
         cost, most = (float(np.average(c, weights=weights)) for c in (matrix[actual, predicted], matrix.max(1)[actual]))
         return cls(int(hits.sum()), len(hits), weighted, cost, 1 - cost / (most or 1))
 

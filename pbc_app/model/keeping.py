@@ -1,5 +1,6 @@
 """Keeps a workspace's tree and snapshots safe: in a project file when asked, and in an autosave after every edit."""
 
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
@@ -12,6 +13,8 @@ from pbc_app.model.workspace import Change, Workspace
 
 _PATIENCE_SECONDS, _EVERYDAY_NODES = 0.02, 300
 """An everyday tree is on disk before its edit shows. A huge one is finished in the background."""
+_REPAINT_SECONDS = 0.15
+"""Writing a huge tree keeps the interpreter busy, so the window is left to show the edit first."""
 
 
 def _stamp(path: Path | None) -> tuple[int, int, int] | None:
@@ -89,6 +92,7 @@ class Keeper:
             if project is None:
                 self._autosave.discard()
             else:
+                time.sleep(_REPAINT_SECONDS if project.tree.root.n_nodes > _EVERYDAY_NODES else 0)
                 self._autosave.write(project)
             self._has_failed = False
         except Exception as error:

@@ -56,4 +56,4 @@ class Part:
             return "Not known to be held out: if the tree was built on any of these rows, the figures are too good."
         if tree.trained_on == self.apart_from:
             return "No longer held out: these rows helped to shape the tree."
-        return "Not held out: the tree came from a file, and may have been trained on these rows."
+        return "Not held out: the tree came from a file or from other rows, and may have been trained on these rows."

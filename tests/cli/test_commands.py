@@ -12,6 +12,7 @@ from learners.catalogue import LEARNERS
 from pbc_app.cli import main
 from pbc_app.files.examples import EXAMPLES
 from tests import reference
+from tests.loans import write_loans
 from tests.tables import random_frame, random_hand_tree, table_from
 
 IRIS = EXAMPLES[0].path
@@ -141,3 +142,44 @@ def test_fit_says_when_a_class_is_never_predicted_and_balancing_mends_it(capsys,
     for options, is_told in (([], True), (["--class-weight", "balanced"], False)):
         assert main(["fit", str(tmp_path / "d.csv"), "-o", str(tmp_path / "t.json"), "--steps", "1", *options]) == 0
         assert ("never predicts 'default'" in capsys.readouterr().err) == is_told
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ("--steps", 1),
+        ("--learner", "id3", "--pruning", "reduced-error"),
+        ("--learner", "id3", "--pruning", "cost-complexity"),
+        ("--learner", "id3", "--pruning", "rules", "--max-depth", 2),
+        ("--learner", "iidt", "--steps", 1, "--max-leaves", 3),
+    ],
+)
+def test_costs_are_heeded_stored_and_reported(pbc, options):
+    n_bad = (write_loans("d.csv")["outcome"] == "bad").sum()
+    pbc("fit", "d.csv", "-o", "t.json", "--ignore", "stake", "--costs", "bad,good,3", *options)
+    figures = json.loads(pbc("evaluate", "t.json", "d.csv", "--json"))
+    (_, missed), (refused, _) = figures["confusion"]
+    assert figures["cost"] == pytest.approx((3 * missed + refused) / 1500) and 3 * missed + refused < 0.7 * 3 * n_bad
+
+
+def test_row_weights_are_learned_from_and_measured_by_but_not_split_on(pbc, tmp_path):
+    frame = write_loans("d.csv")
+    pbc("fit", "d.csv", "-o", "t.json", "--weight", "stake", "--max-leaves", 2, "--steps", 1)
+    assert "stake" not in (tmp_path / "t.json").read_text()
+    predicted = [row["prediction"] for row in csv.DictReader(io.StringIO(pbc("predict", "t.json", "d.csv")))]
+    figures, is_right = (
+        json.loads(pbc("evaluate", "t.json", "d.csv", "--json", "--weight", "stake")),
+        frame["outcome"] == predicted,
+    )
+    assert figures["accuracy"] == pytest.approx(frame["stake"][is_right].sum() / frame["stake"].sum())
+    assert figures["correct"] == is_right.sum() and figures["classes"][0]["recall"] > 0.8
+    assert "Weighted accuracy" in pbc("evaluate", "t.json", "d.csv", "--weight", "stake")
+
+
+def test_costs_name_any_class_and_what_is_undefined_is_null(pbc, tmp_path):
+    (tmp_path / "d.csv").write_text('x,y\n1,-1\n1,"a,b"\n1,"a,b"\n2,"a,b"\n')
+    pbc("fit", "d.csv", "-o", "t.json", "--learner", "id3", "--costs", '-1,"a,b",9', "--max-leaves", 1)
+    figures = json.loads(pbc("evaluate", "t.json", "d.csv", "--json"))
+    assert figures["never_predicted"] == ["a,b"] and figures["classes"][1]["precision"] is None
+    assert "twice" in pbc("fit", "d.csv", "-o", "u.json", "--costs", "-1,9", "--class-weight", "balanced", fails=True)
+    assert "is the target" in pbc("evaluate", "t.json", "d.csv", "--weight", "y", fails=True)

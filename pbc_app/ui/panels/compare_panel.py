@@ -163,8 +163,8 @@ class ComparePanel(JudgingPanel):
     def _explanation(self, pair: list[Standing], chosen: list[Standing]) -> str:
         part, one = self.part.value, chosen[-1] if chosen else None
         if one is not None and one.tree is None:
-            model = one.contender.model
-            return one.problem if isinstance(model, Tree) else f"{model.summary} It {one.against_first}."
+            model, against = one.contender.model, f"Against the current tree it {one.against_first}."
+            return one.problem if isinstance(model, Tree) else f"{model.summary} {against}"
         if part.role == "training":
             return "On the training rows a larger model looks better than it is. Judge by held-out rows."
         has_star = any(standing.figures and not standing.is_held_out for standing in self.table.cells.standings)

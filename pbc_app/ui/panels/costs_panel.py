@@ -42,8 +42,6 @@ class CostsPanel(JudgingPanel):
         self._costs = workspace.tree.costs
         self.matrix = ClassMatrix("Costs of mistakes", is_editable=True)
         self.matrix.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        triggers = QAbstractItemView.EditTrigger
-        self.matrix.setEditTriggers(self.matrix.editTriggers() | triggers.SelectedClicked | triggers.AnyKeyPressed)
         self.matrix.cells.typed.connect(self._take)
         self.consequence, self.problem = label(wrap=True), Line("warning")
         weight = workspace.dataset.source.weight_column
@@ -72,7 +70,9 @@ class CostsPanel(JudgingPanel):
         self.problem.hide()
 
     def _take(self, actual: int, predicted: int, text: str) -> None:
-        cells = {(actual, predicted), *((index.row(), index.column()) for index in self.matrix.selectedIndexes())}
+        cells = [(index.row(), index.column()) for index in self.matrix.selectedIndexes()]
+        if (actual, predicted) not in cells:  # An arrow key has moved on already.
+            cells = [(actual, predicted)]
         try:
             cost = read_cost(text)
             self._set(with_costs(self._costs, len(self.workspace.tree.classes), [(*cell, cost) for cell in cells]))

@@ -1,5 +1,7 @@
 """Evaluate: the confusion matrix, the figures that follow from it, and one class's curves."""
 
+from functools import cached_property
+
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QSplitter, QStackedWidget, QTabBar
@@ -58,12 +60,18 @@ class EvaluatePanel(JudgingPanel):
         for title in (*_CURVES, "Rows"):
             self.tabs.addTab(title)
         self.tabs.currentChanged.connect(self._show_page)
-        self.plot, self.rows, self._pages = RankingPlot(), RowsView(workspace), QStackedWidget()
-        self._pages.addWidget(self.plot)
+        self.rows, self._pages = RowsView(workspace), QStackedWidget()
         self._pages.addWidget(self.rows)
         self._arrange()
         self._show_page()
         self.weighted.setVisible(workspace.dataset.training.weights is not None)
+
+    @cached_property
+    def plot(self) -> RankingPlot:
+        """Built with the first curve, which halves the pause when the panel opens."""
+        plot = RankingPlot()
+        self._pages.addWidget(plot)
+        return plot
 
     def _arrange(self) -> None:
         other = button("Another file…", self._choose_file, "Measure the tree on a file that has the target column")
@@ -142,7 +150,7 @@ class EvaluatePanel(JudgingPanel):
 
     def _show_page(self) -> None:
         has_curve = self.tabs.currentIndex() < len(_CURVES)
-        self._pages.setCurrentWidget(self.plot if has_curve else self.rows)
+        self._pages.setCurrentWidget(self.plot if has_curve and self.evaluation else self.rows)
         self.chosen.setVisible(has_curve)
         self.rows.export_button.setVisible(not has_curve)
         if has_curve and self.evaluation is not None:

@@ -92,6 +92,10 @@ class ClassMatrix(CellTable[_MatrixCells]):
             with self.refilling():
                 cells.classes, cells.headings = classes, headings
                 cells.tips = [*("The predicted class" for _ in classes), *further.values()]
+            if len(classes) > _FEW_CLASSES:  # They would be out of sight after so many columns.
+                header = self.horizontalHeader()
+                for place in range(len(further)):
+                    header.moveSection(header.visualIndex(len(classes) + place), place)
         measure = self.fontMetrics().horizontalAdvance
         for column, heading in enumerate(headings):
             # The diagonal has a column's longest number, as a rule.

@@ -45,8 +45,7 @@ class Latest(QObject):
         """`ended` is called after the last result or an error, unless the job is stopped first."""
         self.stop()
         self._waiting, self._receive, self._ended = steps, receive, ended
-        self._clock.start()
-        self._poll()
+        self._clock.start()  # The thread starts at its first tick, so that the window is repainted before.
 
     def call[T](self, work: Callable[[], T], receive: Callable[[T], object], at_once: bool = False) -> None:
         def once() -> Anytime[T]:

@@ -264,7 +264,10 @@ class TreePainter:
             ends = np.column_stack((places[layout.parents[below]], places[below])).tolist()
             painter.drawLines([QLineF(*line) for line in ends])
         size = 7 if len(shown) < 300 else 4
-        for index, (x, y) in zip(shown.tolist(), (places[shown] - size // 2).tolist(), strict=True):
-            painter.fillRect(x, y, size, size, self._dot_colour(layout.nodes[index], marked))
+        for is_lit in (False, True):
+            painter.setOpacity(1 if is_lit or not self.traced.any() else 0.15)
+            own = shown[self.traced[shown] == is_lit]
+            for index, (x, y) in zip(own.tolist(), (places[own] - size // 2).tolist(), strict=True):
+                painter.fillRect(x, y, size, size, self._dot_colour(layout.nodes[index], marked))
         for index in noted:
             draw_note_mark(painter, QPointF(xs[index] - 8, ys[index] - 6))
