@@ -57,7 +57,7 @@ def report_leaves(
         name = "Validation" if validation.is_held_out_from(tree) else "Validation*"
         sets.append(_Rates(name, Routed(tree, validation).tally(is_weighted), leaves, labels))
     is_weighted = is_weighted and training.table.weights is not None
-    subject = ("weighted " * is_weighted) + ("right" if label is None else tree.classes[label])
+    subject = ("right" if label is None else tree.classes[label]) + " (weighted)" * is_weighted
     is_logarithmic, places = seen.overall < _RARE, np.arange(len(rules))
     scale = "Each quarter of the bar is a tenfold rate, from 0.01%." if is_logarithmic else "A full bar is 100%."
 

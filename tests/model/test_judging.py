@@ -108,7 +108,7 @@ def test_the_leaf_report_equals_a_count_at_each_leaf(seed):
             rows = rows_at(tree.root, path, rows_of)
             rate = np.average(rows_of.labels[rows] == 0, weights=rows_of.weights[rows]) if len(rows) else np.nan
             assert columns[f"{name} rows"].values[place] == len(rows)
-            assert columns[f"{name}: weighted {table.classes[0]}"].values[place] == pytest.approx(rate, nan_ok=True)
+            assert columns[f"{name}: {table.classes[0]} (weighted)"].values[place] == pytest.approx(rate, nan_ok=True)
         assert ("small" in columns["Flags"].spell(columns["Flags"].values[place])) == (tree.root.at(path).n_rows < 5)
 
 

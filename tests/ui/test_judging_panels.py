@@ -13,11 +13,12 @@ from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from learners.tree import Split
 from pbc_app.cli import main
+from pbc_app.files.examples import EXAMPLES
 from pbc_app.files.options import AUTOMATIC
 from pbc_app.model.dataset import Source
 from pbc_app.model.figure_text import share_text
 from pbc_app.ui.judging import JUDGING
-from pbc_app.ui.widgets import latest
+from pbc_app.ui.widgets import latest, listing_view
 from pbc_app.ui.widgets.latest import Latest
 from pbc_app.ui.widgets.tree_painter import describe_node
 from tests.loans import write_loans
@@ -143,6 +144,18 @@ def test_a_typed_cost_relabels_the_tree_drops_old_answers_and_is_undone(loans, m
     assert workspace.tree.costs is None and texts(rest(loans, panel).matrix, "Predicted good") == ["1", "0"]
 
 
+def test_a_heading_sets_a_whole_row_of_costs_and_an_arrow_key_does_not_spread_one(user):
+    user.open(EXAMPLES[0].path)
+    matrix = show(user, "Costs").matrix
+    user.click(matrix.verticalHeader().viewport(), QPointF(30, 8))
+    type_in(user, "2.5")
+    click_cell(user, matrix, 1, 0)
+    QTest.keyClicks(matrix, "4")
+    user.keys("Down")
+    user.settle()
+    assert user.workspace.tree.costs == ((0, 2.5, 2.5), (4, 0, 1), (1, 1, 0))
+
+
 def test_row_weights_are_chosen_in_the_preview_and_labelled_apart(user, tmp_path):
     write_loans(tmp_path / "loans.csv")
 
@@ -182,7 +195,7 @@ def test_leaves_are_sorted_selected_and_exported(loans, tmp_path):
     assert pd.read_csv("leaves.csv")["Rule"].tolist() == texts(table, "Rule")
 
 
-def test_a_nodes_rows_are_sorted_and_a_picked_one_shows_its_path(loans):
+def test_a_nodes_rows_are_sorted_and_a_picked_one_shows_its_path(loans, monkeypatch):
     panel = show(loans, "Rows")
     table = panel.rows.table
     for _ in range(2):
@@ -194,7 +207,8 @@ def test_a_nodes_rows_are_sorted_and_a_picked_one_shows_its_path(loans):
     assert texts(rest(loans, panel).rows.table, "debt")[0] == "60" and not loans.workspace.traced
     assert table.cells.rowCount() == loans.workspace.node.n_rows
     before, messages = loans.workspace.dataset.source.path.read_bytes(), []
-    with loans.answering(loans.naming("loans.csv"), loans.pressing("Yes"), loans.pressing("OK", messages)):
+    monkeypatch.setattr(listing_view, "choose_destination", lambda *_: loans.workspace.dataset.source.path)
+    with loans.answering(loans.pressing("OK", messages)):
         loans.press("Export rows")
     assert "is an input" in messages[0] and loans.workspace.dataset.source.path.read_bytes() == before
 

@@ -1,7 +1,6 @@
 """Costs: what each kind of mistake costs, and what follows from that."""
 
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemView
 
 from learners import edits
 from learners.errors import InputError
@@ -41,7 +40,6 @@ class CostsPanel(JudgingPanel):
         self._editing = Latest(self)
         self._costs = workspace.tree.costs
         self.matrix = ClassMatrix("Costs of mistakes", is_editable=True)
-        self.matrix.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.matrix.cells.typed.connect(self._take)
         self.consequence, self.problem = label(wrap=True), Line("warning")
         weight = workspace.dataset.source.weight_column

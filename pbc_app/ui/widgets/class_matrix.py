@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView
 
@@ -75,6 +75,16 @@ class ClassMatrix(CellTable[_MatrixCells]):
         self.verticalHeader().setHighlightSections(False)
         self.verticalHeader().setMaximumWidth(WIDEST_COLUMN)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        if is_editable:
+            self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
+            for header in (self.horizontalHeader(), self.verticalHeader()):
+                header.sectionClicked.connect(self._await_typing)
+
+    def _await_typing(self) -> None:
+        """A click on a heading may leave the cursor on the diagonal, which takes no input."""
+        if cells := self.selectedIndexes():
+            self.selectionModel().setCurrentIndex(cells[0], QItemSelectionModel.SelectionFlag.NoUpdate)
+            self.setFocus()
 
     def fill(
         self,
