@@ -1,7 +1,7 @@
 """What the docked panels that judge a tree share."""
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QHideEvent, QPaintEvent
+from PySide6.QtGui import QHideEvent
 
 from pbc_app.ui.widgets.latest import Latest
 from pbc_app.ui.widgets.watching import WatchingPanel
@@ -9,15 +9,6 @@ from pbc_app.ui.widgets.watching import WatchingPanel
 
 class JudgingPanel(WatchingPanel):
     """Wide and low, so that the data and the tree stay in front."""
-
-    def outdate(self) -> None:
-        # A tab behind another counts as visible, but is not painted until it comes to the front.
-        self._is_stale = True
-        self.update()
-
-    def paintEvent(self, _event: QPaintEvent) -> None:
-        if self._is_stale:
-            super().outdate()
 
     def sizeHint(self) -> QSize:
         return QSize(900, min(230, self.window().height() // 4))
