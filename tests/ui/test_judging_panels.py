@@ -46,8 +46,10 @@ def rest(user, panel):
 
 def show(user, title):
     dock = next(dock for dock in JUDGING if dock.title == title)
-    user.keys(dock.keys)
-    return rest(user, user.bench.docks[dock.name].panel)
+    widget = user.bench.docks[dock.name]
+    if widget.visibleRegion().isEmpty():
+        user.keys(dock.keys)
+    return rest(user, widget.panel)
 
 
 def cell_place(table, row, column):
