@@ -132,7 +132,7 @@ class ListingView(CellTable[_ListedCells]):
 
     def select_item(self, item: int | None, reveal: bool = True) -> None:
         self._item = item
-        rows = np.flatnonzero(self.listing.items == item) if item is not None else []
+        rows = np.flatnonzero(self.listing.items == (-1 if item is None else item))
         self.select_quietly(int(rows[0]) if len(rows) else None, reveal)
 
     def export(self, source: Source, ending: str, done: Callable[[str], None]) -> None:
