@@ -118,7 +118,8 @@ class _Writer:
         transformations = Element("LocalTransformations")
         for name, derived in self._digits.items():
             field = SubElement(transformations, "DerivedField", name=derived, optype="continuous", dataType="double")
-            padded = _call("concat", Element("FieldRef", field=name), "T00:00:00")
+            # Predicates ask the field itself whether it is missing, so any stand-in will do that `substring` can cut.
+            padded = _call("concat", Element("FieldRef", field=name, mapMissingTo="0000-00-00"), "T00:00:00")
             parts = [_call("substring", padded, *place) for place in _DATE_PARTS]
             SubElement(field, "Apply", function="concat").extend(parts)
         return transformations
