@@ -38,7 +38,6 @@ def _picture(tree: Tree) -> TreePicture:
 
 def _inline_picture(tree: Tree) -> str:
     try:
-        svg = _picture(tree).svg().decode()
+        return _picture(tree).inline_svg()
     except InputError as error:
         return paragraph(f"The picture is left out. {error}")
-    return svg[svg.index("<svg") :]

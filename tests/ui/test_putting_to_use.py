@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QColor, QImage, QPalette
 from PySide6.QtWidgets import QProgressDialog
 
 from learners.errors import InputError
@@ -69,6 +69,26 @@ def test_names_stay_whole_and_stay_text_in_the_picture_and_the_report(qapp):
     assert "<img src=x>" in page.texts and not page.tags & {"script", "img", "b"}
 
 
+def test_a_picture_has_every_note_and_spells_out_a_long_condition_below_the_tree(qapp):
+    towns = tuple(f"town {number}" for number in range(60))
+    leaves = Node(0, (1, 0, 0, 0), id=7, note="Ask\nthe <b>ward</b>"), Node(1, (0, 1, 0, 0), id=8)
+    tree = replace(awkward_tree(), root=Node(0, (1, 1, 0, 0), Split(NAMES[1], groups=(("a",), towns)), leaves, id=0))
+    drawn = list(ElementTree.fromstring(exported(tree, "svg")).itertext())
+    assert {"#7", "#7: Ask", "the <b>ward</b>"} <= set(drawn)
+    assert f"#8: a&b is {', '.join(towns)}" in " ".join(filter(str.strip, drawn))
+    assert QImage.fromData(exported(tree, "png")).width() < 1800
+
+
+def test_pictures_and_the_report_ignore_a_dark_palette(qapp):
+    light, palette = [exported(awkward_tree(), form) for form in ("png", "html")], qapp.palette()
+    qapp.setPalette(QPalette(QColor("#202020")))
+    try:
+        assert [exported(awkward_tree(), form) for form in ("png", "html")] == light
+    finally:
+        qapp.setPalette(palette)
+    assert QImage.fromData(light[0]).pixelColor(0, 0) == QColor("white")
+
+
 def test_a_report_has_the_figures_of_a_hand_count(qapp):
     leaves = Node(0, (40, 10), id=1), Node(1, (20, 30), id=2)
     tree = replace(chain(1), root=Node(0, (60, 40), Split("plain", (0.0,)), leaves, id=0))
@@ -85,7 +105,7 @@ def test_a_rule_lists_report_needs_no_picture():
 def test_a_tree_too_large_to_draw_is_refused_with_the_cause(qapp):
     assert exported(chain(300), "pdf").startswith(b"%PDF")
     with pytest.raises(InputError, match="Choose SVG or PDF"):
-        exported(chain(300), "png")
+        exported(chain(400), "png")
     with pytest.raises(InputError, match="10,000 nodes"):
         exported(chain(5000), "svg")
 

@@ -147,7 +147,7 @@ class _Writer:
 
         if not rules:
             return element(nodes[0], {})
-        root = Element("Node")
+        root = Element("Node", id="all")
         root.extend([Element("True"), *(element(leaf, regions) for regions, leaf in rules)])
         return root
 

@@ -20,14 +20,17 @@ _HEAD = """<!DOCTYPE html>
 <meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <style>
-body { font: 15px/1.45 system-ui, sans-serif; color: #1d2127; background: white; max-width: 72em; margin: 2em auto;
-       padding: 0 1em; }
+:root { color-scheme: only light; }
+body { font: 15px/1.45 system-ui, sans-serif; color: #1d2127; background: white; margin: 2em 3em; }
 h2 { border-bottom: 1px solid #b4bcc8; margin-top: 1.8em; }
 div { overflow: auto; }
 table { border-collapse: collapse; margin: 0.8em 0; font-variant-numeric: tabular-nums; }
-th, td { border: 1px solid #d5dae1; padding: 0.25em 0.7em; text-align: left; white-space: pre-wrap; }
+th, td { border: 1px solid #d5dae1; padding: 0.25em 0.7em; text-align: left; white-space: pre-wrap;
+         vertical-align: top; }
 th { background: #f2f4f7; }
-@media print { svg { max-width: 100%; height: auto; } }
+tr { break-inside: avoid; }
+svg { max-width: 100%; height: auto; }
+@media print { body { margin: 0; font-size: 10pt; } svg { min-width: 0 !important; max-height: 85vh; } }
 </style>"""
 
 
@@ -77,7 +80,7 @@ def _rules(model: Model) -> Iterator[str]:
     yield _table(
         ("Leaf" if is_tree else "Rule", "If", f"Then {header.target} is", "Right for"),
         (
-            (str(leaf.id), premise(regions, header) or "any row", header.classes[leaf.label], support(leaf))
+            (f"#{leaf.id}", premise(regions, header, "\nAND ") or "any row", header.classes[leaf.label], support(leaf))
             for regions, leaf in merged_rules(model)
         ),
     )
@@ -117,7 +120,7 @@ def _figures(title: str, remark: str, figures: Figures) -> Iterator[str]:
 def _notes(model: Model) -> Iterator[str]:
     header = header_of(model)
     if noted := [(path, node) for path, node in header.root.walk() if node.note]:
-        places = ((str(n.id), " › ".join(path_texts(header, path)) or "Root", n.note) for path, n in noted)
+        places = ((f"#{n.id}", " › ".join(path_texts(header, path)) or "Root", n.note) for path, n in noted)
         yield _table(("Node", "Place", "Note"), places)
     if header.root.n_open:
         yield paragraph(

@@ -35,8 +35,8 @@ def _condition(region: Region, attribute: Attribute) -> str:
     return f"({passing} or missing)" if region.missing else passing
 
 
-def premise(regions: Regions, header: Tree) -> str:
-    return " AND ".join(_condition(region, header.attribute(name)) for name, region in regions.items())
+def premise(regions: Regions, header: Tree, joint: str = " AND ") -> str:
+    return joint.join(_condition(region, header.attribute(name)) for name, region in regions.items())
 
 
 def support(leaf: Node) -> str:
