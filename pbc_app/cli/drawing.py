@@ -1,12 +1,16 @@
 """The two commands that need Qt: the window and `pbc render`."""
 
 from argparse import Namespace
+from contextlib import nullcontext
 
 from learners.errors import InputError
 from pbc_app.cli.data_options import chosen_options
 from pbc_app.cli.output import destination, tell
+from pbc_app.files.source import Source
+from pbc_app.files.tree_files import holds_work
 from pbc_app.ui.launch import start_qt
-lazy from pbc_app.model.dataset import Source, load_dataset
+lazy from pbc_app.model.dataset import load_dataset
+lazy from pbc_app.model.head_start import reading_ahead
 lazy from pbc_app.ui.main_window import run_window
 lazy from pbc_app.ui.rendering import circle_png
 
@@ -14,9 +18,11 @@ SMALLEST_CIRCLE, LARGEST_CIRCLE = 16, 8000
 
 
 def open_window(arguments: Namespace) -> None:
-    application = start_qt()
     source = arguments.data and Source(arguments.data, arguments.target, options=chosen_options(arguments))
-    run_window(application, source)
+    is_table = source and source.path.is_file() and not holds_work(source.path)
+    with reading_ahead(source.path, source.options.layout) if is_table else nullcontext():
+        application = start_qt()
+        run_window(application, source)
 
 
 def render(arguments: Namespace) -> None:

@@ -6,11 +6,11 @@ from argparse import Namespace
 from learners.errors import InputError
 from pbc_app.cli.data_options import chosen_options
 from pbc_app.cli.output import destination, tell
-from pbc_app.files.exports.report import Rows
 from pbc_app.files.options import without_option_names
-from pbc_app.files.tables import labelled_table, read_sheet
 from pbc_app.files.tree_files import load_model
 from pbc_app.ui.exporting import exported
+lazy from pbc_app.files.exports.report import Rows
+lazy from pbc_app.files.tables import labelled_table, read_sheet
 
 
 def export(arguments: Namespace) -> None:

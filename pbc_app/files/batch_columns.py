@@ -5,14 +5,16 @@ from collections.abc import Collection
 from dataclasses import replace
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from learners.table import Attribute
 from pbc_app.files import dates, limits, numbers
-from pbc_app.files.cells import count_present
-from pbc_app.files.columns import ColumnReader, Strays, TypedColumn, tallied, with_markers
+from pbc_app.files.cells import count_present, every
+from pbc_app.files.columns import ColumnReader, Strays, TypedColumn, with_markers
 from pbc_app.files.options import ImportOptions
 from pbc_app.files.readers.grid import TEXT, Cells
 from pbc_app.files.sheets import Sheet
+from pbc_app.files.stored_columns import StoredColumn, StoredColumns
 
 
 class BatchColumn:
@@ -37,16 +39,23 @@ class BatchColumn:
         reader = self._reader(sheet)
         if self._attribute.has_categories:
             if len(self._labels) <= limits.CATEGORIES.most:
-                self._labels.update(tallied(reader.words()))
+                self._labels.update(reader.words()[1])
             return
+        if self._attribute.kind == "numeric":
+            self._is_stored |= self._name in sheet.stored_numbers
+            if (plain := numbers.plain_numbers(reader.cells)) is not None and every(pc.is_finite(plain)):
+                self.strays += Strays(n_present=count_present(plain))
+                self.affixes |= numbers.Affixes(is_percent=not count_present(plain))
+                return
         self.strays += Strays(n_present=count_present(reader.present))
         if self._attribute.kind == "date":
+            if dates.are_iso(reader.present):
+                return
             self._votes += dates.day_first_votes(reader.present)
             self._has_dotted_date |= dates.has_dotted_date(reader.present)
             self._note_doubt(sheet, dates.first_ambiguous_date(reader.present))
         else:
             self._is_plain &= numbers.plain_numbers(reader.present) is not None
-            self._is_stored |= self._name in sheet.stored_numbers
             self.affixes |= numbers.Affixes.of(reader.present)
 
     @property
@@ -64,7 +73,8 @@ class BatchColumn:
     def _note_doubt(self, sheet: Sheet, position: int | None) -> None:
         if position is not None and self._doubtful is None:
             cell = pa.array([sheet.columns[self._name][position].as_py()], TEXT)
-            self._doubtful = replace(sheet, columns={self._name: cell}, file_rows=sheet.file_rows[position:][:1])
+            alone = StoredColumns({self._name: (0, StoredColumn.of(cell))})
+            self._doubtful = replace(sheet, columns=alone, file_rows=sheet.file_rows[position:][:1])
 
     def settle(self) -> None:
         options, first = self._options, self._first
@@ -86,7 +96,7 @@ class BatchColumn:
     def read(self, sheet: Sheet) -> TypedColumn:
         reader, attribute = self._reader(sheet), self._attribute
         if attribute.has_categories:
-            return TypedColumn(attribute, reader.words().to_pandas().rename(attribute.name))
+            return TypedColumn(attribute, reader.words()[0])
         return reader.read(attribute.kind)
 
     def closing_notes(self) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from learners.models import Model, apply, header_of, used_attributes
+from learners.scoring import Prediction
 from learners.spelling import count_text
 from learners.table import Table
 from pbc_app.files.batch_columns import BatchColumn
@@ -13,13 +14,13 @@ from pbc_app.files.batches import Batches
 from pbc_app.files.faults import reading
 from pbc_app.files.matching import Matcher
 from pbc_app.files.options import ImportOptions
-from pbc_app.files.predictions import guess_notes, write_predictions
+from pbc_app.files.predictions import ScoredRows, guess_notes
 from pbc_app.files.sheets import Sheet
 from pbc_app.files.survey import with_own_names
+from pbc_app.files.threads import in_threads
 
-_LOOKED, _CHECKED = 0.15, 0.3
+_LOOKED, _CHECKED = 0.25, 0.35
 """Roughly how much of the work is done after the first and the second pass."""
-_CELLS_WRITTEN_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
@@ -65,16 +66,25 @@ def score_file(model: Model, path: Path, options: ImportOptions, stream: BinaryI
                 yield sheet, matcher.table([column.read(sheet) for column in columns], len(sheet))
             notes.extend((*batches.notes, *(note for column in columns for note in column.closing_notes())))
 
-    for sheet, table in typed():
-        cells = sheet.cells
-        step = max(_CELLS_WRITTEN_AT_ONCE // (len(cells.columns) + len(classes)), 1)
-        for start in range(0, len(table), step):
-            prediction = apply(model, table.take(table.all_rows()[start : start + step]))
-            part = cells.iloc[start : start + step].reset_index(drop=True)
-            write_predictions(stream, part, classes, prediction, with_names=not n_rows)
-            n_rows, n_guessed = n_rows + len(part), n_guessed + int(prediction.guessed.sum())
-            yield Progress(_CHECKED + (1 - _CHECKED) * batches.blocks.share_read, n_rows)
+    def predicted() -> Iterator[tuple[ScoredRows, Sheet, Prediction]]:
+        rows = None
+        for sheet, table in typed():
+            prediction = apply(model, table)
+            if rows is None:
+                rows = ScoredRows(sheet.names, classes, prediction)
+                stream.write(rows.header)
+            yield rows, sheet, prediction
+
+    for lines, prediction in in_threads(_spelled, predicted()):
+        stream.write(lines)
+        n_rows, n_guessed = n_rows + len(prediction.reached), n_guessed + int(prediction.guessed.sum())
+        yield Progress(_CHECKED + (1 - _CHECKED) * batches.blocks.share_read, n_rows)
     yield Progress(1, n_rows, (*notes, *matcher.notes, *guess_notes(n_guessed)))
+
+
+def _spelled(batch: tuple[ScoredRows, Sheet, Prediction]) -> tuple[bytes, Prediction]:
+    rows, sheet, prediction = batch
+    return rows.lines(list(sheet.columns.values()), prediction), prediction
 
 
 def _columns(first: Sheet, model: Model, matcher: Matcher, options: ImportOptions) -> list[BatchColumn]:

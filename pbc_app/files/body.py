@@ -64,7 +64,7 @@ class Body:
             start += 1
         self.names = list(head[first]) if has_names else [""] * len(grid.columns)
         self.header_row = top + first + 1 if has_names else NO_HEADER
-        self._width = grid.widths[top + first] if top + first < len(grid.widths) else None
+        self._width = int(grid.widths[top + first]) if top + first < len(grid.widths) else None
         self._start, self._notes = start, notes
         self._filled, self._repeats, self._short = _Finds(), _Finds(), _Finds()
         self._n_empty = 0
@@ -103,7 +103,7 @@ class Body:
                 "or choose another --separator."
             )
         rows = rows[rows < len(grid.widths)]
-        self._short.add(rows[np.array(grid.widths)[rows] < width] + offset)
+        self._short.add(rows[grid.widths[rows] < width] + offset)
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ _SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!",
 MISSING_AMONG_WORDS = frozenset({"", "?", *_SPREADSHEET_ERRORS})
 MISSING_AMONG_NUMBERS = MISSING_AMONG_WORDS | {"na", "n/a", "n.a.", "nan", "nat", "null", "none", "-", "--", "–", "."}
 PADDING = " \t\r\n\0\xa0\u200b\u202f\u3000\ufeff"
+_TEXTS_AT_ONCE = 20_000
 
 
 def tidy(text: str) -> str:
@@ -38,8 +39,14 @@ def every(flags: Cells) -> bool:
 
 def mapped(cells: Cells, change: Callable[[str], str | None]) -> Cells:
     """Calls `change` once for each distinct text."""
+    return by_distinct(cells, lambda texts: pa.array(map(change, texts.to_pylist()), TEXT), TEXT)
+
+
+def by_distinct(cells: Cells, convert: Callable[[Cells], Cells], kind: pa.DataType) -> Cells:
+    """Converts each distinct text once, and only so many at a time that other threads are not held up."""
     distinct = pc.unique(cells).drop_null()
-    return pa.array(map(change, distinct.to_pylist()), TEXT).take(pc.index_in(cells, distinct))
+    parts = [convert(distinct[start : start + _TEXTS_AT_ONCE]) for start in range(0, len(distinct), _TEXTS_AT_ONCE)]
+    return pa.chunked_array(parts, kind).combine_chunks().take(pc.index_in(cells, distinct))
 
 
 def only_where(flags: Cells, cells: Cells) -> Cells:

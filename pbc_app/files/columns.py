@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from learners.arrays import Floats
 from learners.errors import InputError
 from learners.frames import Column, natural_order
 from learners.spelling import spell
@@ -67,11 +68,6 @@ def with_markers(attribute: Attribute, name: str, options: ImportOptions) -> Att
     return replace(attribute, missing_values=tuple(dict.fromkeys(markers)))
 
 
-def tallied(cells: Cells) -> Counter[str]:
-    tally = pc.value_counts(cells.drop_null())[: limits.CATEGORIES.most + 1]
-    return Counter(dict(zip(tally.field("values").to_pylist(), tally.field("counts").to_pylist(), strict=True)))
-
-
 @dataclass(frozen=True)
 class Strays:
     """The words among a column's numbers or dates. `first` says where one is, and what it is not."""
@@ -105,28 +101,44 @@ class ColumnReader:
     ) -> None:
         self._sheet, self._name, self._options = sheet, name, options
         self._attribute, self._known = attribute, known
-        self._cells = sheet.columns[name]
-        if attribute.missing_values:
-            self._cells = without(tidied(self._cells), map(str, attribute.missing_values), any_case=False)
         self._notes: list[str] = []
+
+    def _unmarked(self, cells: Cells) -> Cells:
+        markers = self._attribute.missing_values
+        return without(tidied(cells), map(str, markers), any_case=False) if markers else cells
+
+    def _present_among(self, cells: Cells) -> Cells:
+        return without(trimmed(self._unmarked(cells)), MISSING_AMONG_NUMBERS)
+
+    @cached_property
+    def cells(self) -> Cells:
+        """With null for the user's markers."""
+        return self._sheet.columns.changed(self._name, self._unmarked)
 
     @cached_property
     def present(self) -> Cells:
         """The cells, with null for what is missing among numbers or dates."""
-        return without(trimmed(self._cells), MISSING_AMONG_NUMBERS)
+        return self._sheet.columns.changed(self._name, self._present_among)
 
-    def words(self) -> Cells:
-        """The cells, with null for what is missing among categories."""
-        return without(tidied(self._cells), MISSING_AMONG_WORDS - set(self._known))
+    def words(self) -> tuple[Column, Counter[str]]:
+        """The cells as categories, and how often each comes. Past the limit, the rest are not counted."""
+        coded = self._sheet.columns.coded(self._name)
+        texts = without(tidied(self._unmarked(coded.dictionary)), MISSING_AMONG_WORDS - set(self._known))
+        merged = pc.dictionary_encode(texts)
+        codes = merged.indices.take(coded.indices).fill_null(-1).to_numpy()
+        labels = merged.dictionary[: limits.CATEGORIES.most + 1].to_pylist()
+        tally = Counter(dict(zip(labels, np.bincount(codes + 1)[1:].tolist(), strict=False)))
+        if len(labels) > limits.CATEGORIES.most:
+            return texts.take(coded.indices).to_pandas().rename(self._attribute.name), tally
+        return pd.Series(pd.Categorical.from_codes(codes, labels, validate=False), name=self._attribute.name), tally
 
     def read(self, kind: Kind | None) -> TypedColumn:
         if kind in ("nominal", "ordered"):
             return self._categories(kind)
-        if kind != "date" and (plain := self.plain_numbers(self._cells)) is not None:
-            is_code = kind is None and numbers.are_codes(self._cells)
-            return self._categories("nominal") if is_code else self._values("numeric", plain)
+        if kind != "date" and (column := self._plain_column(kind)) is not None:
+            return column
         present = self.present
-        if kind is None and not count_present(present) and count_present(without(self._cells, MISSING_AMONG_WORDS)):
+        if kind is None and not count_present(present) and count_present(without(self.cells, MISSING_AMONG_WORDS)):
             return self._categories("nominal")
         shown = kind or self._kind_shown(present)
         if shown == "nominal":
@@ -136,6 +148,18 @@ class ColumnReader:
         if not strays.count or self._allows_strays(strays, values, is_stated=bool(kind)):
             return self._values(shown, values)
         return self._categories("nominal")
+
+    def _plain_column(self, kind: Kind | None) -> TypedColumn | None:
+        """The quick way, for numbers as a program writes them."""
+        head = self._sheet.columns.head(self._name)[:_SAMPLED_CELLS]
+        floats = self._sheet.columns.numbers(self._name)
+        if floats is not None and not np.isnan(floats).all():
+            is_plain = self.plain_numbers(self._present_among(head)) is not None
+            return self._floats(floats) if is_plain else None
+        if numbers.plain_numbers(self._unmarked(head)) is None or (plain := self.plain_numbers(self.cells)) is None:
+            return None
+        is_code = kind is None and numbers.are_codes(self.cells)
+        return self._categories("nominal") if is_code else self._values("numeric", plain)
 
     def _kind_shown(self, present: Cells) -> Kind:
         filled = present.drop_null()
@@ -172,7 +196,7 @@ class ColumnReader:
         if self._options.decimal:
             return plain if self._options.decimal == "." else None
         head = cells[:_SAMPLED_CELLS]
-        is_clear = numbers.decimal_shown(head) or numbers.first_ambiguous(head) is None
+        is_clear = numbers.first_ambiguous(head) is None or numbers.decimal_shown(head)
         return plain if is_clear and (self._sheet.layout.separator == "," or self._sheet.decimal != ",") else None
 
     def _numbers(self, present: Cells) -> Cells:
@@ -195,6 +219,8 @@ class ColumnReader:
         return "."
 
     def _dates(self, present: Cells) -> Cells:
+        if dates.are_iso(present):
+            return dates.read_dates(present, "dmy")
         order = self._options.date_order or dates.order_shown(present) or self._sheet.date_order
         if order is None and (position := dates.first_ambiguous_date(present)) is not None:
             raise InputError(
@@ -204,13 +230,16 @@ class ColumnReader:
         return dates.read_dates(present, order or "dmy")
 
     def _values(self, kind: Kind, values: Cells) -> TypedColumn:
+        if kind != "date":
+            return self._floats(values.to_numpy(zero_copy_only=False))
         attribute = replace(self._attribute, kind=kind)
-        if kind == "date":
-            if days := [text for text in map(str, attribute.missing_values) if dates.is_iso(text)]:
-                marked = dates.read_dates(pa.array(days), "dmy").drop_null()
-                values = only_where(pc.invert(pc.is_in(values, marked.cast(values.type))), values)
-            return TypedColumn(attribute, values.to_pandas().rename(attribute.name), tuple(self._notes))
-        floats = values.to_numpy(zero_copy_only=False)
+        if days := [text for text in map(str, attribute.missing_values) if dates.is_iso(text)]:
+            marked = dates.read_dates(pa.array(days), "dmy").drop_null()
+            values = only_where(pc.invert(pc.is_in(values, marked)), values)
+        return TypedColumn(attribute, values.to_pandas().rename(attribute.name), tuple(self._notes))
+
+    def _floats(self, floats: Floats) -> TypedColumn:
+        attribute = replace(self._attribute, kind="numeric")
         if attribute.missing_values:
             texts = pa.array(attribute.missing_values)
             marked = numbers.read_numbers(texts, numbers.decimal_shown(texts) or ".").to_pylist()
@@ -222,9 +251,9 @@ class ColumnReader:
         return TypedColumn(attribute, pd.Series(floats, name=attribute.name, copy=False), tuple(self._notes))
 
     def _categories(self, kind: Kind) -> TypedColumn:
-        cells = self.words()
-        attribute, notes, merges = self.merged(kind, tallied(cells))
-        return TypedColumn(attribute, cells.to_pandas().rename(attribute.name), notes, look_alikes=frozendict(merges))
+        values, tally = self.words()
+        attribute, notes, merges = self.merged(kind, tally)
+        return TypedColumn(attribute, values, notes, look_alikes=frozendict(merges))
 
     def merged(self, kind: Kind, tally: Counter[str]) -> tuple[Attribute, tuple[str, ...], dict[str, str]]:
         """The attribute with the aliases and levels that its labels call for, notes, and the merges on offer."""

@@ -7,13 +7,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pbc_app.files.cells import every, mapped
+from pbc_app.files.cells import by_distinct, every
 from pbc_app.files.options import DateOrder
-from pbc_app.files.readers.grid import Cells
+from pbc_app.files.readers.grid import TEXT, Cells
 
 _FIRST_SHORT_YEAR = 1930
 """Two-digit years are read as spreadsheets read them."""
 
+_MOMENT = pa.timestamp("us", "UTC")
 _SERIAL_EPOCH = datetime(1899, 12, 30)
 _SERIAL = re.compile(r"[1-7]\d{4}([.,]\d+)?", re.ASCII)
 _COMPACT = re.compile(r"(19|20)\d{6}", re.ASCII)
@@ -79,11 +80,20 @@ def _iso(text: str, order: DateOrder) -> str | None:
     return f"{year:04}-{month:0>2}-{day:0>2}T{hour:02}{parts['rest'] or ':00'}{zone}"
 
 
+def are_iso(cells: Cells) -> bool:
+    return every(pc.match_substring_regex(pc.unique(cells), _ISO))
+
+
 def read_dates(cells: Cells, order: DateOrder) -> Cells:
     """Timestamps in UTC, with null for whatever is no date."""
-    if not every(pc.match_substring_regex(cells, _ISO)):
-        cells = mapped(cells, lambda text: _iso(text, order))
-    return pa.array(pd.to_datetime(cells.to_pandas(), format="ISO8601", errors="coerce", utc=True))
+
+    def moments(texts: Cells) -> Cells:
+        if not are_iso(texts):
+            texts = pa.array((_iso(text, order) for text in texts.to_pylist()), TEXT)
+        read = pa.array(pd.to_datetime(texts.to_pandas(), format="ISO8601", errors="coerce", utc=True, cache=False))
+        return read.cast(_MOMENT, safe=False)
+
+    return by_distinct(cells, moments, _MOMENT)
 
 
 def _day_and_month(cells: Cells) -> tuple[Cells, Cells]:

@@ -22,6 +22,11 @@ def _is_word(cell: str) -> bool:
     return cell.lower() not in MISSING_AMONG_NUMBERS and not _is_value(cell)
 
 
+def _are_mostly_values(cells: Sequence[str]) -> bool:
+    n_values = sum(map(_is_value, cells))
+    return 2 * n_values > len(cells) or n_values > sum(map(_is_word, cells))
+
+
 def _filled(row: Row) -> int:
     return sum(map(bool, row))
 
@@ -35,8 +40,8 @@ class Outline:
         sample = [rows[place] for place in self._places[len(self._places) // 2 :]]
         self._usual = median_low(map(_filled, sample))
         columns = {place: cells for place, cells in enumerate(zip(*sample, strict=True)) if any(cells)}
-        self._valued = [p for p, cells in columns.items() if sum(map(_is_value, cells)) > sum(map(_is_word, cells))]
-        self._worded = [place for place in columns if place not in self._valued]
+        self._valued = [place for place, cells in columns.items() if _are_mostly_values(cells)]
+        self._worded = sorted(columns.keys() - self._valued)
         self._repeating = [p for p in self._worded if 2 * len(set(columns[p])) <= len(sample)]
 
     def find_header(self) -> tuple[int, bool]:
@@ -61,7 +66,7 @@ class Outline:
     def is_data(self, row: Row) -> bool:
         cells = [row[place] for place in self._valued]
         is_setting = row[0].endswith(":") or _filled(row) <= 2 < self._usual
-        return sum(map(_is_value, cells)) > sum(map(_is_word, cells)) and not is_setting
+        return _are_mostly_values(cells) and not is_setting
 
     def _has_names(self, row: Row) -> bool:
         return any(_is_word(row[place]) or row[place].isalpha() for place in self._valued)

@@ -6,10 +6,12 @@ from learners.errors import InputError
 from learners.table import Attribute, Kind
 from pbc_app.files.columns import TypedColumn, type_column
 from pbc_app.files.options import ImportOptions
+from pbc_app.files.progress import TYPED, report
 from pbc_app.files.sheets import Sheet
 from pbc_app.files.survey import count_values, survey
 from pbc_app.files.tables import joined
 from pbc_app.files.target import NeedsBins, read_target
+from pbc_app.files.threads import in_threads
 
 
 @dataclass(frozen=True)
@@ -55,8 +57,11 @@ def inspect_sheet(sheet: Sheet, target: str | None, options: ImportOptions) -> I
         shown = type_column(sheet, name, options, Attribute(name, "nominal"))
     columns = found.columns | {name: replace(shown, ignored="")}
     can_merge = any(column.look_alikes for column in (*found.used, shown))
-    facts = tuple(_facts(name, columns[name]) for name in sheet.names)
-    return Inspection(len(sheet), name, facts, notes, found.problems, obstacle, can_merge, bins)
+    facts = []
+    for found_facts in in_threads(lambda name: _facts(name, columns[name]), sheet.names):
+        facts.append(found_facts)
+        report("Counting values", TYPED + (1 - TYPED) * len(facts) / len(columns))
+    return Inspection(len(sheet), name, tuple(facts), notes, found.problems, obstacle, can_merge, bins)
 
 
 def _facts(name: str, column: TypedColumn) -> ColumnFacts:

@@ -17,10 +17,11 @@ class Limit:
 
 ROWS = Limit(10_000_000, "rows")
 COLUMNS = Limit(10_000, "columns")
-CELLS = Limit(200_000_000, "cells")
+CELLS = Limit(250_000_000, "cells")
 LINE = Limit(10_000_000, "characters")
 WORKBOOK_CELLS = Limit(30_000_000, "cells in a sheet")
 UNPACKED_BYTES = Limit(2_000_000_000, "bytes unpacked")
+STREAMED_BYTES = Limit(8_000_000_000, "bytes of text")
 CLASSES = Limit(256, "classes")
 CATEGORIES = Limit(10_000, "categories")
 NODES = Limit(1_000_000, "nodes")

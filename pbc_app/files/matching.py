@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from learners.frames import natural_order, read_matching, unlabelled_table
-from learners.models import Model, header_of, splits_of
 from learners.spelling import count_text
 from learners.table import Attribute, Table
 from pbc_app.files.columns import TypedColumn, type_column
 from pbc_app.files.options import ImportOptions
 from pbc_app.files.sheets import Sheet
+from pbc_app.files.threads import in_threads
+lazy from learners.models import Model, header_of, splits_of
 
 _EXAMPLES = 3
 
@@ -39,7 +40,7 @@ class Matcher:
         for attribute, codes in zip(read, values, strict=True):
             name = attribute.name
             unseen = {level: code for level, code in attribute.level_codes.items() if level not in self.known[name]}
-            self._n_unseen[name] += int(np.isin(codes, list(unseen.values())).sum())
+            self._n_unseen[name] += int(np.isin(codes, list(unseen.values())).sum()) if unseen else 0
             self._examples[name] = natural_order({*self._examples.get(name, ()), *unseen})[: _EXAMPLES + 1]
         return unlabelled_table(self._header, read, values)
 
@@ -58,6 +59,10 @@ def matching_table(
     """Every row without its class, and notes on what was unexpected."""
     matcher = Matcher(model)
     names = sheet.require(attribute.name for attribute in attributes)
-    columns = [type_column(sheet, n, options, a, matcher.known[a.name]) for n, a in zip(names, attributes, strict=True)]
+
+    def typed(place: int) -> TypedColumn:
+        return type_column(sheet, names[place], options, attributes[place], matcher.known[attributes[place].name])
+
+    columns = list(in_threads(typed, range(len(names))))
     table = matcher.table(columns, len(sheet))
     return table, (*(note for column in columns for note in column.notes), *matcher.notes)

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pbc_app.files.cells import count_present, every, is_ascii, mapped, only_where
+from pbc_app.files.cells import MISSING_AMONG_NUMBERS, every, is_ascii, mapped, only_where, trimmed, without
 from pbc_app.files.options import DecimalMark
 from pbc_app.files.readers.grid import Cells
 
 _CURRENCY = "[$€£¥₹]"
-_SAMPLED_CELLS = 5000
+CODES_SHOW_WITHIN = 5000
 _EITHER_WAY = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 
 
@@ -29,6 +29,12 @@ def plain_numbers(cells: Cells) -> Cells | None:
         return pc.cast(cells, pa.float64())
     except pa.ArrowInvalid:
         return None
+
+
+def plain_or_missing(cells: Cells) -> Cells | None:
+    """Also takes padding, and markers such as NA."""
+    plain = plain_numbers(cells)
+    return plain_numbers(without(trimmed(cells), MISSING_AMONG_NUMBERS)) if plain is None else plain
 
 
 @dataclass(frozen=True)
@@ -109,11 +115,20 @@ def first_ambiguous(cells: Cells) -> int | None:
     return None if position < 0 else int(position)
 
 
+def has_fractions(cells: Cells) -> bool:
+    return bool(pc.any(pc.match_substring(cells, ".")).as_py())
+
+
 def are_codes(cells: Cells) -> bool:
+    """A column that starts with fractions holds measurements, unless it shows otherwise early."""
+    start = cells[:CODES_SHOW_WITHIN]
+    return has_codes(start if has_fractions(start) else cells)
+
+
+def has_codes(cells: Cells) -> bool:
     """Whether some cell has digits that a number would lose: a leading zero, or more than a float holds."""
-    if pc.any(pc.match_substring(cells[:_SAMPLED_CELLS], ".")).as_py():
-        cells = cells[:_SAMPLED_CELLS]  # Measurements, unless they show otherwise early.
-    lengths = pc.binary_length(cells)
-    is_suspect = pc.or_(pc.and_(pc.starts_with(cells, "0"), pc.greater(lengths, 1)), pc.greater(lengths, 16))
-    suspects = cells.filter(pc.and_(is_suspect, pc.ascii_is_decimal(cells)))
-    return count_present(suspects) > 0
+    digits = trimmed(cells)
+    digits = digits.filter(pc.ascii_is_decimal(digits))
+    lengths = pc.binary_length(digits)
+    is_code = pc.or_(pc.and_(pc.starts_with(digits, "0"), pc.greater(lengths, 1)), pc.greater(lengths, 16))
+    return bool(pc.any(is_code).as_py())

@@ -20,14 +20,16 @@ _NEGLIGIBLE = 0.02
 
 def reason_to_ignore(column: TypedColumn, is_first: bool) -> str:
     values, name = column.values, column.attribute.name
-    head = values.iloc[:_SAMPLED_ROWS].dropna()
-    if head.nunique() < 2:
+    is_numeric = column.attribute.kind == "numeric"
+    head = values.to_numpy()[:_SAMPLED_ROWS] if is_numeric else values.iloc[:_SAMPLED_ROWS].to_numpy()
+    head = head[pd.notna(head)]
+    if (head == head[:1]).all():
         if not values.count():
             return "it is empty"
         if len(values) > 1 and (values == values.iloc[0]).all():
             return "every row has the same value"
-    if column.attribute.kind == "numeric":
-        return "it looks like an id" if _is_numbering(head.to_numpy(), name, is_first) else ""
+    if is_numeric:
+        return "it looks like an id" if _is_numbering(head, name, is_first) else ""
     if column.attribute.kind != "nominal":
         return ""
     n_distinct, n_present = values.nunique(), values.count()
@@ -37,7 +39,9 @@ def reason_to_ignore(column: TypedColumn, is_first: bool) -> str:
         return f"it is past the limit of {limits.CATEGORIES.most:,} categories"
     if n_present >= _FEWEST_ROWS and 2 * n_distinct > n_present:
         return "too many values, like an id or text"
-    is_prose = n_distinct >= _FEWEST_ROWS and 10 * n_distinct > n_present and head.str.len().mean() > _LONG_TEXT
+    is_prose = (
+        n_distinct >= _FEWEST_ROWS and 10 * n_distinct > n_present and pd.Series(head).str.len().mean() > _LONG_TEXT
+    )
     return "it looks like free text" if is_prose else ""
 
 

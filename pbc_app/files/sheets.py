@@ -2,27 +2,20 @@
 
 import itertools
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-import pyarrow as pa
-
 from learners.arrays import Ints
 from learners.errors import InputError
-from pbc_app.files.body import Body, filled_rows
 from pbc_app.files.cells import tidy, trimmed
 from pbc_app.files.dates import order_shown
 from pbc_app.files.faults import reading
 from pbc_app.files.numbers import bare, decimal_shown
 from pbc_app.files.options import ColumnChoice, DateOrder, DecimalMark, Layout
-from pbc_app.files.readers.formats import read_grid
 from pbc_app.files.readers.grid import Cells, Grid
-
-NO_ROWS = "The file has a header but no rows."
-_SAMPLED_ROWS = 1000
+from pbc_app.files.stored_columns import Reread, StoredColumn, StoredColumns
+from pbc_app.files.whole_file import WholeFile
 
 
 @dataclass(frozen=True)
@@ -31,7 +24,7 @@ class Sheet:
 
     path: Path
     sha256: str
-    columns: dict[str, Cells]
+    columns: StoredColumns
     file_rows: Ints
     layout: Layout
     sheets: tuple[str, ...]
@@ -45,11 +38,6 @@ class Sheet:
     @property
     def names(self) -> list[str]:
         return list(self.columns)
-
-    @property
-    def cells(self) -> pd.DataFrame:
-        frame: pd.DataFrame = pa.table(self.columns).to_pandas()
-        return frame.fillna("")
 
     def find(self, name: str) -> str | None:
         """The column of this name or, failing that, the only one that differs from it in case or spacing."""
@@ -70,7 +58,7 @@ class Sheet:
         return f"Column {name!r}, row {self.file_rows[position]}: {text[:60]!r}"
 
     def _samples(self) -> Iterable[Cells]:
-        return (trimmed(c[:_SAMPLED_ROWS]) for name, c in self.columns.items() if name not in self.stored_numbers)
+        return (trimmed(self.columns.head(name)) for name in self.columns if name not in self.stored_numbers)
 
     @cached_property
     def decimal(self) -> DecimalMark | None:
@@ -85,38 +73,22 @@ class Sheet:
 
 
 def read_sheet(path: Path, layout: Layout | None = None) -> Sheet:
-    layout = layout or Layout()
     with reading(path):
-        grid, digest = read_grid(path, layout)
-        if grid.names is None:
-            filled = np.flatnonzero(filled_rows(grid.columns))
-            body = Body(grid, filled, layout.header_row)
-            rows = body.data_rows(grid, filled, body.footer_start(grid, filled))
-            layout = replace(grid.layout, header_row=body.header_row)
-            grid = replace(grid, names=body.names, layout=layout, notes=(*grid.notes, *body.notes))
-        else:
-            rows = np.arange(len(grid.columns[0]) if grid.columns else 0)
-        if not len(rows):
-            raise InputError(NO_ROWS)
-    grid = taken(grid, rows)
-    kept = [place for place, name in enumerate(grid.names or ()) if name or filled_rows([grid.columns[place]]).any()]
-    return sheet_of(path, digest, grid, rows, kept)
+        file = WholeFile(path, layout or Layout())
+        return sheet_of(path, file.sha256, *file.read(), file.reread)
 
 
-def taken(grid: Grid, rows: Ints) -> Grid:
-    is_run = rows[-1] - rows[0] + 1 == len(rows)
-    return replace(grid, columns=[c[rows[0] : rows[-1] + 1] if is_run else c.take(rows) for c in grid.columns])
-
-
-def sheet_of(path: Path, digest: str, grid: Grid, rows: Ints, kept: list[int]) -> Sheet:
-    """`grid` has names and data rows alone, which are at `rows` in the file. `kept` are the columns to take."""
+def sheet_of(
+    path: Path, digest: str, grid: Grid, rows: Ints, stored: dict[int, StoredColumn], reread: Reread | None = None
+) -> Sheet:
+    """`grid` describes the columns that are `stored` by their places. The data is at `rows` in the file."""
     assert grid.names is not None
-    names, notes = _distinct_names([grid.names[place] for place in kept])
-    named = dict(zip(kept, names, strict=True))
+    names, notes = _distinct_names([grid.names[place] for place in stored])
+    named = dict(zip(stored, names, strict=True))
     return Sheet(
         path,
         digest,
-        {name: grid.columns[place] for place, name in named.items()},
+        StoredColumns({name: (place, stored[place]) for place, name in named.items()}, reread),
         rows + 1,
         grid.layout,
         grid.sheets,

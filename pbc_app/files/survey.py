@@ -1,7 +1,5 @@
 """Reads all of a sheet's columns, and says what was made of each."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +7,6 @@ import pandas as pd
 
 from learners.errors import InputError
 from learners.frames import read_column
-from learners.models import used_attributes
 from learners.spelling import count_text
 from learners.table import Attribute
 from learners.tree import Tree
@@ -18,8 +15,11 @@ from pbc_app.files.columns import TypedColumn, type_column
 from pbc_app.files.dates import RECENT_SERIALS
 from pbc_app.files.matching import categories_of
 from pbc_app.files.options import ImportOptions
+from pbc_app.files.progress import READ, TYPED, report
 from pbc_app.files.screening import reason_to_ignore
 from pbc_app.files.sheets import Sheet
+from pbc_app.files.threads import in_threads
+lazy from learners.models import used_attributes
 
 _MOST_NAMED = 5
 
@@ -63,8 +63,11 @@ def _has_na_category(column: TypedColumn) -> bool:
 
 
 def _may_be_dates(column: TypedColumn) -> bool:
-    head = column.values.iloc[:1000].dropna()
-    return column.attribute.kind == "numeric" and len(head) >= 10 and bool(head.between(*RECENT_SERIALS).all())
+    if column.attribute.kind != "numeric":
+        return False
+    head = column.values.to_numpy()[:1000]
+    head, (first, last) = head[~np.isnan(head)], RECENT_SERIALS
+    return bool(len(head) >= 10 and first <= head.min() and head.max() <= last)
 
 
 def with_own_names(options: ImportOptions, sheet: Sheet) -> ImportOptions:
@@ -98,8 +101,10 @@ def survey(sheet: Sheet, target: str | None, options: ImportOptions, tree: Tree 
         return column, problem
 
     names = [name for name in sheet.names if name != own_target]
-    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
-        results = list(pool.map(read, names))
+    results = []
+    for result in in_threads(read, names):
+        results.append(result)
+        report("Reading the columns", READ + (TYPED - READ) * len(results) / len(names))
     columns = {name: column for name, (column, _) in zip(names, results, strict=True)}
     return Survey(own_target, options, columns, tuple(problem for _, problem in results if problem))
 
@@ -107,6 +112,10 @@ def survey(sheet: Sheet, target: str | None, options: ImportOptions, tree: Tree 
 def count_values(column: TypedColumn) -> tuple[int, int]:
     """How many values are missing, and how many different ones there are."""
     values = column.values
+    if column.attribute.kind == "numeric":  # Sorting is faster than hashing, and lets other threads run.
+        present = values.to_numpy()
+        present = np.sort(present[~np.isnan(present)])
+        return len(values) - len(present), int(np.count_nonzero(present[1:] != present[:-1])) + bool(len(present))
     if column.attribute.has_categories and values.nunique() <= limits.CATEGORIES.most:
         values = pd.Series(read_column(values, column.attribute)[1])
     return int(np.sum(values.isna())), values.nunique()

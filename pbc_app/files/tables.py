@@ -4,20 +4,22 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from learners.arrays import Ints
 from learners.errors import InputError
 from learners.frames import read_matching
-from learners.models import Model, header_of, splits_of, used_attributes
 from learners.table import Table
 from learners.tree import Tree
 from pbc_app.files.faults import reading
 from pbc_app.files.matching import matching_table
 from pbc_app.files.options import AUTOMATIC, ImportOptions
+from pbc_app.files.progress import LOADED, report
 from pbc_app.files.screening import giveaways
 from pbc_app.files.sheets import Sheet, read_sheet
 from pbc_app.files.survey import Survey, survey, with_own_names
 from pbc_app.files.target import Target, read_target
+lazy from learners.models import Model, header_of, splits_of, used_attributes
 
 __all__ = ["Loaded", "Sheet", "joined", "labelled_table", "read_sheet", "scoring_table", "training_table"]
 
@@ -41,7 +43,11 @@ def training_table(
     """All usable columns, with the last as the default target. `tree` fixes the kinds of its own columns."""
     with reading(sheet.path):
         columns = survey(sheet, target, options, tree)
-        return joined(sheet, columns, read_target(sheet, columns.target, columns.options, tree), tree)
+        loaded = joined(sheet, columns, read_target(sheet, columns.target, columns.options, tree), tree)
+    sheet.columns.forget_numbers(name for name, column in columns.columns.items() if not column.ignored)
+    pa.default_memory_pool().release_unused()
+    report("Sorting the rows", LOADED)
+    return loaded
 
 
 def joined(sheet: Sheet, columns: Survey, target: Target, tree: Tree | None = None) -> Loaded:

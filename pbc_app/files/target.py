@@ -72,7 +72,7 @@ def read_target(sheet: Sheet, name: str, options: ImportOptions, tree: Tree | No
 
 
 def _class_column(sheet: Sheet, name: str, options: ImportOptions, header: Tree) -> TypedColumn:
-    distinct = trimmed(pc.unique(sheet.columns[name])).drop_null()
+    distinct = trimmed(sheet.columns.distinct(name))
     present = without(distinct, MISSING_AMONG_NUMBERS)
     as_numbers = numbers.read_numbers(numbers.bare(present), numbers.decimal_shown(present) or ".")
     n_numbers, n_present = count_present(as_numbers), count_present(present)
@@ -91,7 +91,7 @@ def _class_column(sheet: Sheet, name: str, options: ImportOptions, header: Tree)
     options = replace(options, merge_labels=options.merge_labels or bool(header.classes))
     column = type_column(sheet, name, options, like, header.classes)
     if n_numbers == n_present and "," in "".join(present.drop_null().to_pylist()) and sheet.decimal == ",":
-        values = pc.replace_substring(pa.array(column.values), ",", ".").to_pandas().rename(header.target)
+        values = pc.replace_substring(pa.array(column.values.astype("str")), ",", ".").to_pandas().rename(header.target)
         return replace(column, values=values)
     return column
 

@@ -3,15 +3,15 @@
 from pathlib import Path
 
 from learners.errors import InputError
-from learners.models import Model, model_to_json
-from learners.rules import FORMAT as RULES_FORMAT
-from learners.rules import RuleList, read_rules
 from learners.tree import Tree
 from learners.tree_json import read_tree
 from pbc_app.files.faults import reading
 from pbc_app.files.json_files import holds_json, read_json
 from pbc_app.files.projects import SUFFIX, Project, is_project, read_project
 from pbc_app.files.writing import write_text
+lazy from learners.models import Model, model_to_json
+lazy from learners.rules import FORMAT as RULES_FORMAT
+lazy from learners.rules import RuleList, read_rules
 
 
 def holds_work(path: Path) -> bool:

@@ -14,13 +14,14 @@ from pbc_app.files.tables import Sheet
 from pbc_app.model.circle import Picture
 from pbc_app.model.colours import class_colours
 from pbc_app.model.dataset import Dataset, Source, load_dataset
+from pbc_app.model.head_start import sheet_at
 from pbc_app.model.keeping import Keeper
 from pbc_app.model.segments import NodeData
 from pbc_app.model.workspace import Workspace
 
 
 def open_workspace(source: Source, sheet: Sheet | None = None, tree: Tree | None = None) -> Workspace:
-    return _ready(load_dataset(source, sheet, tree), tree)
+    return _ready(load_dataset(source, sheet or sheet_at(source.path, source.options.layout), tree), tree)
 
 
 def open_project(

@@ -20,6 +20,7 @@ from pbc_app.files.tree_files import holds_work, load_tree, load_work
 from pbc_app.files.user_state import remember
 from pbc_app.files.writing import write_text
 from pbc_app.model.dataset import Source
+from pbc_app.model.head_start import drop_head_start
 from pbc_app.model.keeping import Keeper
 from pbc_app.model.opening import open_project, open_workspace
 from pbc_app.model.workspace import Workspace
@@ -178,7 +179,9 @@ class Documents(QObject):
 
     def start(self, source: Source | None) -> None:
         """Work that a crash left behind is offered first."""
-        if not self.recover(is_asked_for=False) and source is not None:
+        if self.recover(is_asked_for=False):
+            drop_head_start()
+        elif source is not None:
             self.open(source)
 
     def recover(self, is_asked_for: bool = True) -> bool:

@@ -8,10 +8,10 @@ from learners.tree import Tree
 from pbc_app.files.exports.dot import dot_text
 from pbc_app.files.exports.pmml import pmml_text
 from pbc_app.files.exports.python import python_text
-from pbc_app.files.exports.report import Rows, paragraph, report_html
 from pbc_app.files.exports.rule_text import rule_text
 from pbc_app.files.exports.sql import sql_text
 from pbc_app.ui.launch import start_qt
+lazy from pbc_app.files.exports.report import Rows, paragraph, report_html
 lazy from pbc_app.ui.tree_pictures import TreePicture
 
 _WRITERS = {"rules": rule_text, "sql": sql_text, "python": python_text, "pmml": pmml_text}

@@ -1,5 +1,6 @@
 """Starts Qt, or says what the machine lacks."""
 
+import builtins
 import os
 import sys
 from typing import Any
@@ -18,10 +19,13 @@ _NO_DISPLAY = (
 
 
 def start_qt(with_display: bool = True) -> QtWidgets.QApplication:
+    plain_import = builtins.__import__
     try:
         running = QtWidgets.QApplication.instance()
     except ImportError as error:
         raise InputError(f"Qt cannot be loaded ({error}). {_INSTALL}") from None
+    # For `from __feature__ import`, which PBC never uses, PySide6 would read the source of every later import.
+    builtins.__import__ = plain_import
     if isinstance(running, QtWidgets.QApplication):
         return running
     has_display = sys.platform != "linux" or any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))

@@ -59,7 +59,7 @@ def test_a_first_row_that_comes_again_is_data(saved):
 
 def test_empty_rows_are_counted_but_in_a_lone_column_are_missing_values(saved):
     assert read_sheet(saved("x,y\n1,a\n,\n2,b\n")).notes == ("Left out 1 empty row.",)
-    assert read_sheet(saved('x\n1\n""\n2\n')).cells["x"].tolist() == ["1", "", "2"]
+    assert read_sheet(saved('x\n1\n""\n2\n')).columns["x"].to_pylist() == ["1", None, "2"]
 
 
 def test_an_accent_in_the_last_row_of_a_long_file_is_read(saved):
@@ -74,14 +74,14 @@ def test_names_may_be_numbers_or_repeat(saved):
 
 def test_the_user_overrules_every_guess(saved):
     sheet = read_sheet(saved("x:y\n1:2\n3:é\n".encode("cp850")), Layout(None, ":", "cp850", 2))
-    assert sheet.cells.to_dict("records") == [{"1": "3", "2": "é"}]
+    assert {name: cells.to_pylist() for name, cells in sheet.columns.items()} == {"1": ["3"], "2": ["é"]}
     assert len(read_sheet(saved("x,y\n1,2\n"), Layout(header_row=0))) == 2
 
 
 @pytest.mark.parametrize("n_rows", [1, 300])
 def test_quoted_cells_arrive_unaltered_with_their_row_numbers(n_rows, saved):
     sheet = read_sheet(saved("a,b\r\n" + '1,"say ""hi"",\r\nthen go"\r\n\r\n2,\r\n' * n_rows))
-    assert sheet.cells["b"].tolist() == ['say "hi",\r\nthen go', ""] * n_rows
+    assert sheet.columns["b"].to_pylist() == ['say "hi",\r\nthen go', None] * n_rows
     assert sheet.file_rows.tolist() == [3 * n + offset for n in range(n_rows) for offset in (2, 4)]
 
 

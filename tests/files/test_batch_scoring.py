@@ -15,7 +15,7 @@ from learners.table import Attribute
 from learners.tree import Node, Split, Tree
 from pbc_app.files.batch_scoring import score_file
 from pbc_app.files.options import ImportOptions
-from pbc_app.files.predictions import guess_notes, write_predictions
+from pbc_app.files.predictions import ScoredRows, guess_notes
 from pbc_app.files.readers import blocks
 from pbc_app.files.tables import read_sheet, scoring_table
 
@@ -44,14 +44,18 @@ TREE = Tree(
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
     monkeypatch.setattr(blocks, "CELLS_AT_ONCE", 1000)
+    monkeypatch.setattr(blocks, "FEWEST_ROWS_AT_ONCE", 1)
 
 
 def whole(path, options):
-    sheet, stream = read_sheet(path, options.layout), io.BytesIO()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(blocks, "CELLS_AT_ONCE", 10**6)
+        sheet = read_sheet(path, options.layout)
     table, notes = scoring_table(sheet, TREE, options)
     prediction = apply(TREE, table)
-    write_predictions(stream, sheet.cells, TREE.classes, prediction)
-    return stream.getvalue(), sorted([*notes, *guess_notes(int(prediction.guessed.sum()))])
+    rows = ScoredRows(sheet.names, TREE.classes, prediction)
+    content = rows.header + rows.lines(list(sheet.columns.values()), prediction)
+    return content, sorted([*notes, *guess_notes(int(prediction.guessed.sum()))])
 
 
 def in_batches(path, options):
@@ -141,7 +145,7 @@ def test_a_column_without_a_name_is_kept_if_a_late_row_fills_it(saved):
 
 
 def test_memory_does_not_grow_with_the_file(saved, tmp_path, monkeypatch):
-    monkeypatch.setattr(blocks, "CELLS_AT_ONCE", 9000)
+    monkeypatch.setattr(blocks, "CELLS_AT_ONCE", 3000)
 
     def held(n_rows):
         path = saved("dose,seen,smokes\n" + "1.5,2024-01-01,no\n" * n_rows)
@@ -152,4 +156,4 @@ def test_memory_does_not_grow_with_the_file(saved, tmp_path, monkeypatch):
         tracemalloc.stop()
         return most
 
-    assert held(40_000) < 1.5 * held(10_000)
+    assert held(120_000) < 1.5 * held(40_000)

@@ -137,5 +137,8 @@ def test_tables_and_trees_past_a_limit_are_refused_by_naming_it(saved, load, mon
     with pytest.raises(InputError, match="limit of 1,000,000 nodes"):
         load_tree(saved('{"nodes": [' + '{"label": 0},' * 1_000_001))
     monkeypatch.setattr(limits, "UNPACKED_BYTES", limits.Limit(1000, "bytes unpacked"))
+    monkeypatch.setattr(limits, "STREAMED_BYTES", limits.Limit(1500, "bytes of text"))
     with pytest.raises(InputError, match="limit of 1,000 bytes unpacked"):
+        read_sheet(saved(gzip.compress(b"@relation " + b"a" * 2000)))
+    with pytest.raises(InputError, match="limit of 1,500 bytes of text"):
         read_sheet(saved(gzip.compress(b"a" * 2000)))

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QProgressDialog
 from learners.errors import InputError
 from learners.tree import Node, Split, Tree
 from pbc_app.cli import main
-from pbc_app.files import batch_scoring
 from pbc_app.files.examples import EXAMPLES
+from pbc_app.files.predictions import ScoredRows
 from pbc_app.ui.dialogs.export_dialog import OFFERED
 from pbc_app.ui.exporting import exported
 from tests.awkward import ATTRIBUTES, CATEGORIES, CLASSES, NAMES, chain, random_model
@@ -148,7 +148,7 @@ def test_a_file_is_scored_as_the_command_scores_it_after_a_question(user, capsys
 def test_cancelled_scoring_leaves_no_file(user, monkeypatch, tmp_path):
     open_split_iris(user)
     cancelled = threading.Event()
-    monkeypatch.setattr(batch_scoring, "write_predictions", lambda *_, **__: cancelled.wait(60))
+    monkeypatch.setattr(ScoredRows, "lines", lambda *_: cancelled.wait(60) and b"rows")
     with user.answering(user.naming(IRIS), user.naming("out.csv")):
         user.press("Score a file")
     user.wait(lambda: any(dialog.isVisible() for dialog in user.window.findChildren(QProgressDialog)))

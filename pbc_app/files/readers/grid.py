@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
 
+import numpy as np
 import pyarrow as pa
 
+from learners.arrays import Ints
 from learners.errors import InputError
 from learners.spelling import number_text
 from pbc_app.files.options import ColumnChoice, Layout
@@ -22,7 +24,7 @@ class Grid:
 
     `declared` has the kinds that the file itself states, and `stored_numbers` the columns whose numbers it
     stores as such, so that their decimal mark is beyond doubt. `widths` has the number of fields in each row of
-    a text file where they differ.
+    a text file. If this is one block of several, the file has at most `n_file_rows`.
     """
 
     columns: list[Cells]
@@ -31,8 +33,18 @@ class Grid:
     sheets: tuple[str, ...] = ()
     declared: dict[int, ColumnChoice] = field(default_factory=dict)
     stored_numbers: frozenset[int] = frozenset()
-    widths: Sequence[int] = ()
+    widths: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     notes: tuple[str, ...] = ()
+    n_file_rows: int = 0
+
+    def __len__(self) -> int:
+        return len(self.columns[0] if self.columns else self.widths)
+
+
+def joined_cells(parts: Iterable[Cells], kind: pa.DataType = TEXT) -> Cells:
+    """End to end, without a copy."""
+    chunks = (part.chunks if isinstance(part, pa.ChunkedArray) else [part] for part in parts)
+    return pa.chunked_array([chunk for several in chunks for chunk in several], kind)
 
 
 def cell_text(value: object) -> str | None:

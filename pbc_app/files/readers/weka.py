@@ -9,7 +9,7 @@ import pyarrow as pa
 from learners.errors import InputError
 from pbc_app.files import limits
 from pbc_app.files.options import ColumnChoice, Layout
-from pbc_app.files.readers.delimited import as_utf8
+from pbc_app.files.readers.encodings import decoding, encoding_of
 from pbc_app.files.readers.grid import TEXT, Cells, Grid, cell_text, text_columns
 
 _ATTRIBUTE = re.compile(
@@ -23,7 +23,9 @@ _JAVA_FIELDS = {
 
 
 def read_arff(content: bytes, layout: Layout) -> Grid:
-    content, encoding = as_utf8(content, layout.encoding)
+    encoding = encoding_of(content, layout.encoding)
+    with decoding(encoding):
+        text = content.decode(encoding).removeprefix("\ufeff")
     date_patterns: list[str | None] = []
 
     def simplified(line: re.Match[str]) -> str:
@@ -34,7 +36,7 @@ def read_arff(content: bytes, layout: Layout) -> Grid:
         date_patterns.append(rest.strip("\"'") if kind == "date" else None)
         return f"@attribute {name} {'string' if kind in ('date', 'string') else 'real' if kind else rest}"
 
-    text = _ATTRIBUTE.sub(simplified, content.decode().replace("\r\n", "\n"))
+    text = _ATTRIBUTE.sub(simplified, text.replace("\r\n", "\n"))
     limits.check_shape(text.count("\n") - len(date_patterns), len(date_patterns))
     try:
         relation = arff.loads(text)

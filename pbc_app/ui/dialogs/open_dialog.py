@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QPlainTextEd
 from learners.errors import InputError
 from learners.spelling import count_text, number_text
 from pbc_app.files.options import without_option_names
+from pbc_app.files.progress import Watch
 from pbc_app.files.sheets import Sheet
 from pbc_app.files.source import Source
 from pbc_app.files.survey import with_own_names
@@ -29,7 +30,7 @@ class OpenDialog(QDialog):
         self._given, self._first_problem = replace(source, options=replace(source.options, n_bins=None)), problem
         self._preview: Preview | None = None
         self._job: Job[Preview] | None = None
-        self._is_stale = True
+        self._watch, self._is_stale = Watch(), True
         self._heading = Line("heading")
         self.grid = TextTable()
         self.file = FileForm(source.options, self._refresh)
@@ -63,7 +64,7 @@ class OpenDialog(QDialog):
         self.resize(parent.size().boundedTo(self.screen().availableSize()) * 0.9)
         self._clock = QTimer(self, interval=20)
         self._clock.timeout.connect(self._poll)
-        self.finished.connect(self._clock.stop)
+        self.finished.connect(self._stop)
         self._refresh()
 
     @property
@@ -92,7 +93,12 @@ class OpenDialog(QDialog):
         else:
             super().accept()
 
+    def _stop(self) -> None:
+        self._clock.stop()
+        self._watch.cancel()
+
     def _refresh(self) -> None:
+        self._watch.cancel()
         self._is_stale = True
         self.open_button.setEnabled(False)
         self._heading.setText(f"{self._given.path.name}: reading…")
@@ -101,6 +107,7 @@ class OpenDialog(QDialog):
     def _poll(self) -> None:
         """One reading runs at a time, and its result is dropped if a choice has changed meanwhile."""
         if self._job is not None and self._job.is_running:
+            self._heading.setText(f"{self._given.path.name}: reading… {self._watch.share:.0%}")
             return
         if self._is_stale:
             self._is_stale, self._job, earlier = False, None, self._preview
@@ -109,7 +116,8 @@ class OpenDialog(QDialog):
             except InputError as error:
                 self._show_failure(error)
             else:
-                self._job = Job.calling(lambda: make_preview(source, earlier))
+                watch = self._watch = Watch()
+                self._job = Job.calling(lambda: watch.run(lambda: make_preview(source, earlier)))
         elif self._job is not None and self._job.error is not None:
             self._preview = None
             self.grid.fill([], [])
@@ -130,7 +138,7 @@ class OpenDialog(QDialog):
         self._preview, sheet, found = preview, preview.sheet, preview.found
         size = f"{count_text(len(sheet), 'row')}, {count_text(len(sheet.names), 'column')}"
         self._heading.setText(f"{sheet.path.name}: {size}")
-        cells = [[text or "" for text in cells[:_PREVIEW_ROWS].to_pylist()] for cells in sheet.columns.values()]
+        cells = [[text or "" for text in sheet.columns.head(n)[:_PREVIEW_ROWS].to_pylist()] for n in sheet.names]
         self.grid.cells.n_text_columns = len(cells) + 1
         self.grid.fill(["Row", *sheet.names], list(zip(map(str, sheet.file_rows), *cells, strict=False)))
         self.file.show_found(sheet)
