@@ -14,6 +14,7 @@ from pbc_app.cli.arguments import parse_arguments
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A column's name need not fit the terminal's encoding.
         sys.stdout.reconfigure(errors="backslashreplace")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Never used here, its threads would spin on every core.
     atexit.register(gc.freeze)  # A last search for garbage among the libraries would take a tenth of a second.
     try:
         arguments = parse_arguments(sys.argv[1:] if argv is None else list(argv))

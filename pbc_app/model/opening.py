@@ -1,11 +1,14 @@
 """Makes a workspace that is ready to be drawn. This runs in the background."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from learners.tree import Tree
+from learners.routing import route
+from learners.table import Table
+from learners.tree import Node, Tree
 from pbc_app.files.adoption import with_target_of
 from pbc_app.files.autosave import Autosave
 from pbc_app.files.options import without_option_names
@@ -21,7 +24,7 @@ from pbc_app.model.workspace import Workspace
 
 
 def open_workspace(source: Source, sheet: Sheet | None = None, tree: Tree | None = None) -> Workspace:
-    return _ready(load_dataset(source, sheet or sheet_at(source.path, source.options.layout), tree), tree)
+    return _ready(_loaded(source, sheet, tree), tree)
 
 
 def open_project(
@@ -29,7 +32,7 @@ def open_project(
 ) -> Keeper:
     """`path` is the project's own file. If the data has changed, the tree is recounted and a note says so."""
     source = project.source
-    dataset = load_dataset(source, tree=project.tree)
+    dataset = _loaded(source, None, project.tree)
     has_other_rows = project.training_sha256 not in ("", dataset.training.fingerprint)
     notes = []
     if has_other_rows or dataset.sha256 != project.sha256:
@@ -41,6 +44,13 @@ def open_project(
     if has_other_rows:
         workspace.start_from(workspace.counted_tree)
     return Keeper(workspace, path, bool(notes or was_moved or autosave), autosave)
+
+
+def _loaded(source: Source, sheet: Sheet | None, tree: Tree | None) -> Dataset:
+    """The first call of any kernel sets numba up, which takes a quarter of a second that reading leaves free."""
+    with ThreadPoolExecutor(1, "pbc-reader") as pool:
+        pool.submit(route, Node(0, (1,)), Table((), np.zeros((1, 1)), np.zeros(1, np.int32), ("",)))
+        return load_dataset(source, sheet or sheet_at(source.path, source.options.layout), tree)
 
 
 def _ready(dataset: Dataset, tree: Tree | None) -> Workspace:

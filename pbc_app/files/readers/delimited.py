@@ -84,6 +84,11 @@ def regular_columns(lines: str, separator: str, width: int) -> list[Cells]:
     return list(table.slice(0, len(table) - has_quotes).columns)
 
 
+def first_rows(start: str, separator: str) -> list[list[str]]:
+    rows = rows_of(io.StringIO(start, newline=""), separator, is_strict=False)
+    return [row for row in itertools.islice(rows, HEAD_ROWS) if any(row)]
+
+
 def usual_width(rows: list[list[str]]) -> int:
     widths = Counter(len(row) for row in rows if any(row))
     return max(widths, key=lambda width: (widths[width], width), default=0)
@@ -93,8 +98,7 @@ def _find_separator(start: str) -> str:
     head = start[: start.find("\n", _HEAD_CHARACTERS) + 1 or None]
 
     def regularity(separator: str) -> float:
-        parsed = rows_of(io.StringIO(head, newline=""), separator, is_strict=False)
-        rows = [row for row in itertools.islice(parsed, HEAD_ROWS) if any(row)]
+        rows = first_rows(head, separator)
         width = usual_width(rows)
         if width < 2:
             return 0

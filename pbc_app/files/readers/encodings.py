@@ -23,8 +23,6 @@ def encoding_of(content: bytes, stated: str | None) -> str:
 def decoding(encoding: str) -> Iterator[None]:
     try:
         yield
-    except IndexError, KeyError:
-        raise
     except LookupError:
         raise InputError(f"There is no encoding {encoding!r}.") from None
     except UnicodeError as error:

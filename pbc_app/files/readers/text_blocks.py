@@ -1,14 +1,15 @@
 """Reads delimited text block by block, altering no cell."""
 
+import codecs
 import io
 import itertools
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import TextIO
 
 import numpy as np
 
+from learners.errors import InputError
 from pbc_app.files import limits
 from pbc_app.files.options import Layout
 from pbc_app.files.readers import delimited
@@ -17,9 +18,9 @@ from pbc_app.files.readers.encodings import decoding, encoding_of
 from pbc_app.files.readers.grid import Cells, Grid
 from pbc_app.files.threads import in_threads
 
-_SAMPLED_PIECES = 4
+_SAMPLED_CHUNKS = 4
 _LONGEST_USUAL_CELL = 24
-_MOST_LINES_IN_A_CELL = 200
+_LONGEST_BOM = 4
 
 
 @dataclass
@@ -29,76 +30,76 @@ class _Tally:
     n_lines: int = 1
     n_quotes: int = 0
 
-    def add(self, piece: bytes) -> None:
-        codes = np.frombuffer(piece, np.uint8)  # Several times faster than `bytes.count`.
+    def add(self, chunk: bytes) -> None:
+        codes = np.frombuffer(chunk, np.uint8)  # Several times faster than `bytes.count`.
         is_end = codes == ord("\n")
-        if b"\r" in piece:
+        if b"\r" in chunk:
             is_return = codes == ord("\r")
             is_end[1:] &= ~is_return[:-1]
             is_end |= is_return
         self.n_lines += int(np.count_nonzero(is_end))
-        if b'"' in piece:
+        if b'"' in chunk:
             self.n_quotes += int(np.count_nonzero(codes == ord('"')))
 
 
 class TextBlocks:
     def __init__(self, file: DataFile, layout: Layout) -> None:
         self._file, self._layout, self._tally = file, layout, _Tally()
+        self._n_bytes = self._width = 0
 
-    @contextmanager
-    def _text(self) -> Iterator[TextIO]:
+    def _decoded(self, bytes_at_once: int) -> Generator[str]:
+        """Several times faster than a text stream, which looks at each character for a line's end."""
         encoding = self._layout.encoding
         assert encoding is not None
-        with self._file.opened() as stream, decoding(encoding), io.TextIOWrapper(stream, encoding, newline="") as text:
-            yield text
+        with self._file.opened() as stream, decoding(encoding):
+            decoder = codecs.getincrementaldecoder(encoding)()
+            yield decoder.decode(stream.read(max(bytes_at_once, _LONGEST_BOM))).removeprefix("\ufeff")
+            while chunk := stream.read(bytes_at_once):
+                yield decoder.decode(chunk)
+            yield decoder.decode(b"", final=True)
 
     def survey(self) -> Iterator[int]:
         """Finds what only the whole file shows. The only accented letter may be in the last row."""
-        accented, n_bytes, last = list[bytes](), 0, b""
+        accented, last = list[bytes](), b""
         with self._file.opened() as stream:
-            while piece := stream.read(BYTES_AT_ONCE) + stream.readline(BYTES_AT_ONCE):
-                self._tally.add(piece)
-                if len(accented) < _SAMPLED_PIECES and not piece.isascii():
-                    accented.append(piece)
-                n_bytes, last = n_bytes + len(piece), piece
-                yield n_bytes
+            while chunk := stream.read(BYTES_AT_ONCE) + stream.readline(BYTES_AT_ONCE):
+                self._tally.add(last := chunk)
+                if len(accented) < _SAMPLED_CHUNKS and not chunk.isascii():
+                    accented.append(chunk)
+                self._n_bytes += len(chunk)
+                yield self._n_bytes
+        self._tally.n_lines -= last.endswith((b"\n", b"\r"))
         encoding = encoding_of(b"".join(accented) or self._file.start, self._layout.encoding)
         self._layout = replace(self._layout, encoding=encoding)
-        with self._text() as text:
-            head = piece_of_text = text.read(BYTES_AT_ONCE)
-            if '\r\n"'.encode(encoding).endswith(b'\r\n"'):
-                self._tally.n_lines -= last.endswith((b"\n", b"\r"))
-            else:  # Such as UTF-16, whose bytes say nothing about lines.
-                self._tally = _Tally()
-                while piece_of_text:
-                    self._tally.add(piece_of_text.encode())
-                    piece_of_text = text.read(BYTES_AT_ONCE)
-                    yield n_bytes
-        separator = delimited.separator_of(head.removeprefix("\ufeff"), self._layout)
+        with decoding(encoding):
+            bytes_show_lines = '\r\n"'.encode(encoding).endswith(b'\r\n"')
+        if not bytes_show_lines:  # Such as UTF-16.
+            self._tally = _Tally()
+            for text in self._decoded(BYTES_AT_ONCE):
+                self._tally.add(text.encode())
+                yield self._n_bytes
+        start = next(self._decoded(BYTES_AT_ONCE))
+        if not start:
+            raise InputError("The file is empty.")
+        separator = delimited.separator_of(start, self._layout)
+        self._width = delimited.usual_width(delimited.first_rows(start, separator))
         self._layout = replace(self._layout, separator=separator)
 
     def read(self, rows_at_once: Callable[[int], int]) -> Iterator[Grid]:
-        """The first rows hold titles and the like, so they always go to the tolerant parser."""
-        separator = self._layout.separator
+        separator, width, n_rows = self._layout.separator, self._width, rows_at_once(self._width)
         assert separator is not None
-        with self._text() as text:
-            lines = delimited.lines_of(text)
-            head = [next(lines, "").removeprefix("\ufeff"), *itertools.islice(lines, delimited.HEAD_ROWS - 1)]
-            rows = list(itertools.islice(self._rows(itertools.chain(head, lines), 0), len(head)))
-            yield self._grid(rows)
-            width, n_read = delimited.usual_width(rows), len(rows)
-            line_length = min(sum(map(len, head)) // len(head) + 1, _LONGEST_USUAL_CELL * max(width, 1))
-            pieces = iter(lambda: _piece(text, rows_at_once(width) * line_length), "")
-            with closing(in_threads(lambda p: (p, delimited.regular_columns(p, separator, width)), pieces)) as parsed:
-                for piece, columns in parsed:
-                    following = (later for later, _ in parsed)
-                    for grid in (
-                        [self._regular(columns)]
-                        if columns
-                        else self._irregular(itertools.chain([piece], following), rows_at_once(width), n_read)
-                    ):
-                        n_read += len(grid)
-                        yield grid
+        line_bytes = min(self._n_bytes // max(self._tally.n_lines, 1) + 1, _LONGEST_USUAL_CELL * max(width, 1))
+        pieces, n_read = _head_apart(_whole_lines(self._decoded(n_rows * line_bytes))), 0
+        # The first rows hold titles and the like, so they always go to the tolerant parser.
+        for grid in self._irregular(pieces, max(n_rows, delimited.HEAD_ROWS), n_read):
+            n_read += len(grid)
+            yield grid
+        with closing(in_threads(lambda p: (p, delimited.regular_columns(p, separator, width)), pieces)) as parsed:
+            for piece, columns in parsed:
+                onward = itertools.chain([piece], (later for later, _ in parsed))
+                for grid in [self._regular(columns)] if columns else self._irregular(onward, n_rows, n_read):
+                    n_read += len(grid)
+                    yield grid
 
     def _regular(self, columns: list[Cells]) -> Grid:
         widths = np.full(len(columns[0]), len(columns))
@@ -132,13 +133,29 @@ class TextBlocks:
         return replace(delimited.grid_of(rows, self._layout), n_file_rows=self._tally.n_lines)
 
 
-def _piece(text: TextIO, size: int) -> str:
-    """Whole lines. They end outside quotation marks, unless stray ones hide that."""
-    parts = [text.read(size), text.readline(limits.LINE.most + 1)]
-    limits.LINE.check(len(parts[1]), "A line")
-    n_quotes = sum(part.count('"') for part in parts if '"' in part)
-    for line in itertools.islice(delimited.lines_of(text), _MOST_LINES_IN_A_CELL * (n_quotes % 2)):
-        parts.append(line)
-        if line.count('"') % 2:
-            break
-    return "".join(parts)
+def _whole_lines(chunks: Iterator[str]) -> Iterator[str]:
+    """Pieces that end where a line does, and outside quotation marks unless stray ones hide that."""
+    rest = ""
+    for chunk in chunks:
+        text = rest + chunk
+        end = _line_start(text, len(text))
+        if '"' in text and text.count('"', 0, end) % 2:
+            end = _line_start(text, text.rfind('"', 0, end) + 1) or end
+        rest = text[end:]
+        if end:
+            yield text[:end]
+        else:
+            limits.LINE.check(len(rest), "A line")
+    if rest:
+        yield rest
+
+
+def _line_start(text: str, end: int) -> int:
+    """Of the last line before `end`. A carriage return just there may be half of a line's end."""
+    return max(text.rfind("\n", 0, end), text.rfind("\r", 0, max(end - 1, 0))) + 1
+
+
+def _head_apart(pieces: Iterator[str]) -> Iterator[str]:
+    first = next(pieces, "")
+    end = sum(map(len, itertools.islice(io.StringIO(first, newline=""), delimited.HEAD_ROWS)))
+    return itertools.chain(filter(None, (first[:end], first[end:])), pieces)
