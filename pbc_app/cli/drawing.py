@@ -7,8 +7,8 @@ from learners.errors import InputError
 from pbc_app.cli.data_options import chosen_options
 from pbc_app.cli.output import destination, tell
 from pbc_app.files.source import Source
-from pbc_app.files.tree_files import holds_work
 from pbc_app.ui.launch import start_qt
+lazy from pbc_app.files.tree_files import holds_work
 lazy from pbc_app.model.dataset import load_dataset
 lazy from pbc_app.model.head_start import reading_ahead
 lazy from pbc_app.ui.main_window import run_window

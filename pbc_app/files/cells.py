@@ -3,10 +3,10 @@
 import unicodedata
 from collections.abc import Callable, Iterable
 
-import pyarrow as pa
-import pyarrow.compute as pc
+lazy import pyarrow as pa
+lazy import pyarrow.compute as pc
 
-from pbc_app.files.readers.grid import TEXT, Cells
+lazy from pbc_app.files.readers.grid import TEXT, Cells
 
 _SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#nv", "#wert!")
 MISSING_AMONG_WORDS = frozenset({"", "?", *_SPREADSHEET_ERRORS})

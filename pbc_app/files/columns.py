@@ -195,8 +195,7 @@ class ColumnReader:
             return plain
         if self._options.decimal:
             return plain if self._options.decimal == "." else None
-        head = cells[:_SAMPLED_CELLS]
-        is_clear = numbers.first_ambiguous(head) is None or numbers.decimal_shown(head)
+        is_clear = numbers.has_clear_points(cells[:_SAMPLED_CELLS])
         return plain if is_clear and (self._sheet.layout.separator == "," or self._sheet.decimal != ",") else None
 
     def _numbers(self, present: Cells) -> Cells:

@@ -1,11 +1,20 @@
-"""Finds categories that are probably one, spelled in two ways."""
+"""The categories that a model knows, and those that are probably one, spelled in two ways."""
 
 import unicodedata
 from collections.abc import Collection, Iterable
 
 from learners.spelling import spell
+lazy from learners.models import Model, header_of, splits_of
 
 _ANSWERS = {"yes", "no", "y", "n"}
+
+
+def categories_of(model: Model) -> dict[str, set[str]]:
+    """For each attribute, the categories that the model names."""
+    known = {attribute.name: set(attribute.levels) for attribute in header_of(model).attributes}
+    for split in splits_of(model):
+        known[split.attribute].update(*split.groups)
+    return known
 
 
 def _key(label: str) -> str:

@@ -10,20 +10,13 @@ from learners.frames import natural_order, read_matching, unlabelled_table
 from learners.spelling import count_text
 from learners.table import Attribute, Table
 from pbc_app.files.columns import TypedColumn, type_column
+from pbc_app.files.labels import categories_of
 from pbc_app.files.options import ImportOptions
 from pbc_app.files.sheets import Sheet
 from pbc_app.files.threads import in_threads
 lazy from learners.models import Model, header_of, splits_of
 
 _EXAMPLES = 3
-
-
-def categories_of(model: Model) -> dict[str, set[str]]:
-    """For each attribute, the categories that the model names."""
-    known = {attribute.name: set(attribute.levels) for attribute in header_of(model).attributes}
-    for split in splits_of(model):
-        known[split.attribute].update(*split.groups)
-    return known
 
 
 class Matcher:

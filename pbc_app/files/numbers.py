@@ -115,6 +115,13 @@ def first_ambiguous(cells: Cells) -> int | None:
     return None if position < 0 else int(position)
 
 
+def has_clear_points(plain: Cells) -> bool:
+    """Whether a point in these plain numbers cannot be a thousands mark. The cheaper tests come first."""
+    if first_ambiguous(plain) is None or pc.any(pc.match_substring_regex(plain, r"\.(\d\d?|\d{4,})$")).as_py():
+        return True
+    return decimal_shown(plain) is not None
+
+
 def has_fractions(cells: Cells) -> bool:
     return bool(pc.any(pc.match_substring(cells, ".")).as_py())
 

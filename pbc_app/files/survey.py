@@ -13,7 +13,7 @@ from learners.tree import Tree
 from pbc_app.files import limits
 from pbc_app.files.columns import TypedColumn, type_column
 from pbc_app.files.dates import RECENT_SERIALS
-from pbc_app.files.matching import categories_of
+from pbc_app.files.labels import categories_of
 from pbc_app.files.options import ImportOptions
 from pbc_app.files.progress import READ, TYPED, report
 from pbc_app.files.screening import reason_to_ignore

@@ -1,5 +1,6 @@
 import csv
 import io
+import os
 import re
 import shutil
 import sqlite3
@@ -20,7 +21,10 @@ from tests.awkward import ATTRIBUTES, CATEGORIES, CLASSES, NAMES, chain, probing
 from tests.cli.rule_reader import classes_by_rules
 
 SEEDS = range(24)
-needs_java = pytest.mark.skipif(not shutil.which("java"), reason="The independent PMML evaluator needs Java")
+HAS_JAVA = shutil.which("java") and subprocess.run(["java", "-version"], capture_output=True).returncode == 0
+needs_java = pytest.mark.skipif(
+    not (HAS_JAVA or os.getenv("PBC_REQUIRE_JAVA")), reason="The independent PMML evaluator needs Java"
+)
 
 
 @pytest.fixture

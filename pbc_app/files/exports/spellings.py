@@ -7,8 +7,7 @@ from learners.models import Model, used_attributes
 from learners.spelling import spell
 from learners.table import Attribute
 from pbc_app.files.exports.regions import Region
-from pbc_app.files.labels import are_answers, look_alikes
-from pbc_app.files.matching import categories_of
+from pbc_app.files.labels import are_answers, categories_of, look_alikes
 
 type Meanings = dict[str, str | None]
 """The category that each text stands for, or None for missing."""
