@@ -1,15 +1,20 @@
 import shutil
+import threading
+from importlib.metadata import version
 
+import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel, QMessageBox, QProgressBar, QProgressDialog
 
+from pbc_app.files import whole_file
 from pbc_app.files.examples import EXAMPLES
 from pbc_app.files.user_state import recent_files
 from pbc_app.model.dataset import Source
 from pbc_app.model.keeping import Keeper
 from pbc_app.model.opening import open_workspace
+from pbc_app.ui.dialogs.about import show_about
 from pbc_app.ui.dialogs.open_dialog import OpenDialog
 from pbc_app.ui.dialogs.tree_dialog import TreeDialog
 
@@ -110,3 +115,35 @@ def test_work_that_a_crash_left_is_offered_until_it_is_restored(user):
             user.window.documents.start(None)
     user.wait(lambda: user.workspace)
     assert "iris.csv" in messages[1] and user.workspace.tree.root.label == 2 and user.window.isWindowModified()
+
+
+@pytest.mark.parametrize("with_preview", [False, True])
+def test_opening_shows_its_progress_and_cancel_ends_the_reading(user, tmp_path, monkeypatch, with_preview):
+    path, cancelled, shares = tmp_path / "a&b.csv", threading.Event(), []
+    path.write_text("x,y\n" + "1,a\n2,b\n" * 800_000)
+
+    def pausing(text, share, report=whole_file.report):
+        report(text, share)
+        shares.append(share)
+        if share > 0.2:
+            cancelled.wait(60)
+
+    monkeypatch.setattr(whole_file, "report", pausing)
+    user.window.documents.open(Source(path), ask=with_preview)
+    dialog = shown(user, OpenDialog if with_preview else QProgressDialog)
+    if with_preview:
+        user.wait(lambda: any(line.text().startswith("a&b.csv: reading… 2") for line in dialog.findChildren(QLabel)))
+    else:
+        user.wait(lambda: dialog.findChild(QProgressBar).value() >= 20 and dialog.labelText() == "Reading a&b.csv")
+    user.press("Cancel", dialog)
+    user.wait(lambda: not user.window.findChildren(type(dialog)))
+    cancelled.set()
+    user.wait(lambda: not any(thread.name.startswith("pbc-") for thread in threading.enumerate()))
+    assert max(shares) < 0.35 and user.workspace is None
+
+
+def test_the_about_box_names_the_version(user):
+    show_about(user.window)
+    box = shown(user, QMessageBox)
+    assert box.text().startswith(f"PBC {version('pbc-app')}") and not box.iconPixmap().isNull()
+    user.press("OK", box)

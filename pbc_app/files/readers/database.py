@@ -1,5 +1,6 @@
 """Reads a table of a SQLite file, without ever writing to it."""
 
+import re
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -21,8 +22,10 @@ def _quoted(name: str) -> str:
 def database_blocks(file: DataFile, layout: Layout, rows_at_once: Callable[[int], int]) -> Iterator[Grid]:
     if not file.is_plain_file:
         raise InputError("A database cannot be read while it is packed, or through a pipe.")
+    # SQLite takes a Windows share only as part of the path, not as the URI's host.
+    uri = re.sub("^file://(?!/)", "file:////", file.path.resolve().as_uri())
     try:
-        with closing(sqlite3.connect(f"{file.path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+        with closing(sqlite3.connect(f"{uri}?mode=ro", uri=True)) as database:
 
             def count_rows(table: str) -> int:
                 return int(database.execute(f"SELECT count(*) FROM {_quoted(table)}").fetchone()[0])

@@ -25,8 +25,9 @@ def show_error(parent: QWidget, error: BaseException) -> None:
     _show(box)
 
 
-def show_notice(parent: QWidget, text: str) -> None:
-    _show(_box(parent, QMessageBox.Icon.Information, text))
+def show_notice(parent: QWidget, text: str) -> QMessageBox:
+    _show(box := _box(parent, QMessageBox.Icon.Information, text))
+    return box
 
 
 def _show(box: QMessageBox) -> None:
