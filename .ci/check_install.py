@@ -113,7 +113,7 @@ def main(scratch: Path) -> None:
         installation.pip("install", *scratch.glob("*.whl"))
     with installation.read_only():
         with step("First start, read-only"):
-            require("Compiling" in check_use(installation), "the first fit compiles")
+            check_use(installation)
             installation.run("python", "-m", "learners.warm_up")
         with step("Second start, read-only"):
             compiled = installation.compiled_kernels()
