@@ -44,7 +44,7 @@ def export_as(window: QWidget, saver: Saver) -> None:
     else:
         notes = [f"Data: {workspace.dataset.source.path.name}.", *map(without_option_names, workspace.dataset.notes)]
         content = partial(exported, workspace.tree, form, reported_rows(workspace, with_test), notes)
-    suggested = saver.suggested(f"_{'view' if form == DATA_VIEW else 'tree'}{offer.suffix}")
+    suggested = saver.suggested(f"-{'view' if form == DATA_VIEW else 'tree'}{offer.suffix}")
     path = choose_destination(window, "Export as", f"{offer.title} (*{offer.suffix})", suggested)
     if path and write_chosen(window, path, lambda _: None, saver.inputs):
         with_progress(
@@ -63,7 +63,7 @@ def _writing(path: Path, content: Callable[[], bytes]) -> Anytime[Path]:
 def score_chosen_file(window: QWidget, saver: Saver) -> None:
     if (data := choose_file(window, "Score a file", TABLES)) is None:
         return
-    suggested = saver.suggested("_scored.csv", beside=data)
+    suggested = saver.suggested("-scored.csv", beside=data)
     path = choose_destination(window, "Save the scored rows as", "CSV (*.csv)", suggested)
     if path and write_chosen(window, path, lambda _: None, [data, *saver.inputs]):
         workspace = saver.keeper.workspace
