@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 lazy import pyarrow.csv
 
 from learners.arrays import Floats, Ints
 from learners.crew import Anytime
-from pbc_app.files.predictions import _as_text
+from pbc_app.files.predictions import without_formulas
 from pbc_app.files.writing import atomic_file
 
 _CELLS_AT_ONCE = 100_000
@@ -69,7 +68,7 @@ class Listing:
         """Yields the share that is done. If it is stopped, no file is written."""
         columns = (*self.columns, *self.unshown)
         titles, step = (
-            list(_as_text(pd.Series([column.title for column in columns]))),
+            without_formulas(pa.array([column.title for column in columns])).to_pylist(),
             _CELLS_AT_ONCE // len(columns) + 1,
         )
         with atomic_file(path) as stream:
@@ -87,5 +86,5 @@ def _exported(column: Column, items: Ints) -> pa.Array:
     if not column.is_text:
         return pa.array(values, from_pandas=True)
     distinct, places = np.unique(values, return_inverse=True)
-    texts = _as_text(pd.Series(list(map(column.spell, distinct)), dtype=str))
-    return pa.array(texts.tolist(), pa.string()).take(pa.array(places, mask=np.isnan(values)))
+    texts = without_formulas(pa.array(list(map(column.spell, distinct)), pa.string()))
+    return texts.take(pa.array(places, mask=np.isnan(values)))

@@ -96,7 +96,7 @@ class PictureView(pg.GraphicsView):
         else:
             self.scroll_bar.hide()
             room = min(width - 2 * margins.width(), height - 2 * margins.height())
-            shape = Circle(round(max(room, min(width, height) * 0.6, 16) * ratio), len(names))
+            shape = Circle(round(max(room, min(width, height) * 0.68, 16) * ratio), len(names))
             left, top = ((round(side * ratio) - shape.width) // 2 for side in (width, height))
         frame = _Frame(workspace.data, shape, left, top, ratio)
         order = _Order(frame, names, colours_of(workspace.tree), workspace.viewing.highlighted)

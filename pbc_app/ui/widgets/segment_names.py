@@ -40,11 +40,16 @@ def _around(painter: QPainter, names: list[str], circle: Circle, to_screen: QTra
     radius = max(to_screen.m11(), 1)
     every = math.ceil(len(names) * painter.fontMetrics().height() / (2 * math.pi * radius))
     for index in {*range(0, len(names), every), *([] if active is None else [active])}:
-        (text, box), angle = _boxed(painter, names[index]), circle.halving_angle(index)
+        angle, is_level = circle.halving_angle(index), len(names) <= _MOST_LEVEL_NAMES
         x, y, reach = math.sin(angle), -math.cos(angle), 1 + _GAP / radius
+        start = to_screen.map(QPointF(x * reach, y * reach))
+        # A name is shortened to end at the edge of the view.
+        across = _room(start.x(), math.copysign(1, x) if is_level else x, painter.window().width())
+        down = math.inf if is_level else _room(start.y(), y, painter.window().height())
+        text, box = _boxed(painter, names[index], min(across, down) - _GAP)
         painter.save()
-        painter.translate(to_screen.map(QPointF(x * reach, y * reach)))
-        if len(names) > _MOST_LEVEL_NAMES:
+        painter.translate(start)
+        if not is_level:
             painter.rotate(math.degrees(angle) + (-90 if x >= 0 else 90))
             box.moveCenter(QPointF(math.copysign(box.width() / 2, x), 0))
         else:
@@ -53,9 +58,13 @@ def _around(painter: QPainter, names: list[str], circle: Circle, to_screen: QTra
         painter.restore()
 
 
-def _boxed(painter: QPainter, name: str) -> tuple[str, QRectF]:
+def _room(start: float, step: float, end: float) -> float:
+    return (end - start if step > 0 else start) / max(abs(step), 1e-6)
+
+
+def _boxed(painter: QPainter, name: str, room: float = math.inf) -> tuple[str, QRectF]:
     metrics = painter.fontMetrics()
-    text = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME)
+    text = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, int(max(40, min(room, _WIDEST_NAME))))
     return text, QRectF(0, 0, metrics.horizontalAdvance(text) + 6, metrics.height())
 
 
