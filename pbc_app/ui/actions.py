@@ -141,7 +141,7 @@ ACTIONS = (
 
 TOOL_BAR = (
     {
-        "open": "Open",
+        "open": "Open table",
         "save": "Save project",
         "export": "Export tree",
         "export as": "Export as",

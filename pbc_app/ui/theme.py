@@ -59,7 +59,7 @@ def apply_theme(window: QWidget, is_dark: bool) -> None:
 }}
 *[role="primary"]:hover, *[role="primary"]:focus {{ background: {ACCENT.darker(135).name()}; }}
 *[role="primary"]:disabled {{ background: {_SHADES["Mid"][is_dark]}; }}
-QToolButton:checked {{ {_TIP[is_dark]}; border: 1px solid {ACCENT.name()}; border-radius: 3px; padding: 2px; }}
+QToolButton:checked {{ {_TIP[is_dark]}; border: 1px solid {ACCENT.name()}; border-radius: 3px; padding: 1px; }}
 {_IN_THE_DARK if is_dark else ""}""")
 
 

@@ -119,14 +119,18 @@ class Workbench(QMainWindow):
             self.show_dock(name).setFocus()
 
     def show_dock(self, name: str) -> QWidget:
+        """It takes the place of any panel that it shares tabs with: the tool bar is all the tabs that are needed."""
         widget = self.docks[name]
         panel, area = widget.panel, self.dockWidgetArea(widget)
-        is_first = not any(dock.isVisible() and self.dockWidgetArea(dock) == area for dock in self.docks.values())
+        neighbours = [dock for dock in self.docks.values() if dock.isVisible() and self.dockWidgetArea(dock) == area]
+        height = max((dock.height() for dock in neighbours), default=int(self.height() * _DOCK_SHARE))
         widget.show()
-        if is_first and area == Qt.DockWidgetArea.BottomDockWidgetArea:
-            # Left to Qt, a plot would take half of the window.
-            self.resizeDocks([widget], [int(self.height() * _DOCK_SHARE)], Qt.Orientation.Vertical)
+        for other in self.tabifiedDockWidgets(widget):
+            other.hide()
         widget.raise_()
+        if area == Qt.DockWidgetArea.BottomDockWidgetArea and not widget.isFloating():
+            # Left to Qt, a plot would take half of the window.
+            self.resizeDocks([widget], [height], Qt.Orientation.Vertical)
         return panel
 
     def ask(self) -> None:

@@ -34,7 +34,9 @@ class DataPanel(QWidget):
         fit = button("Fit", self.view.fit, "Show the whole picture")
         heading = row(label("Data Interaction Window", "heading"), (self._place, 1), self.show_used, spacing=12)
         tools = row((heading, 1), action_button(actions["circle"]), action_button(actions["bars"]), fit, spacing=4)
-        picture = row(column(self.legend, margin=6), (self.view, 1), self.view.scroll_bar, spacing=0)
+        beside = column if self.legend.is_one_line else row
+        view_box = row((self.view, 1), self.view.scroll_bar, spacing=0)
+        picture = beside(column(self.legend, margin=4), (view_box, 1), spacing=0)
         canvas = panel(column((picture, 1), self.readout, self.strip, spacing=0), "canvas")
         self.setLayout(column(tools, (canvas, 1)))
 

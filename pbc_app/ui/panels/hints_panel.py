@@ -26,7 +26,7 @@ class _Card(QWidget):
         self.split, self.reason = Line(), label(role="hint", wrap=True)
         self.use = button("Draft", partial(self._draft, workspace), "Show these cuts, ready to edit or apply")
         title = label(f"{strategy + 1}  {self._strategy.title}", "heading")
-        self.setLayout(column(title, row((self.split, 1), self.use), self.reason, spacing=2))
+        self.setLayout(column(title, self.split, row((self.reason, 1), self.use), spacing=2))
 
     def _draft(self, workspace: Workspace) -> None:
         if self.hint is not None:
@@ -52,7 +52,7 @@ class HintsPanel(WatchingPanel):
         content = panel(column(label(_ADVICE, "hint", wrap=True), *self.cards, None, margin=6, spacing=14))
         scroller.setWidget(content)
         self.setLayout(column(scroller))
-        self.setMinimumWidth(content.minimumSizeHint().width() + 16)
+        self.setMinimumWidth(content.minimumSizeHint().width() + 40)
         workspace.subscribe(Change.SELECTION, self._drop_if_stale)
 
     def _question(self) -> tuple[Table, NodeData, list[str]]:

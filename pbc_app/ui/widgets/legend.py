@@ -11,6 +11,7 @@ from pbc_app.model.workspace import Change, Workspace
 from pbc_app.ui.theme import class_qcolours, swatch
 from pbc_app.ui.widgets.basics import configured, menu_text, tooltip
 
+_WIDEST_LINE, _WIDEST_COLUMN = 480, 190
 _HOW = "Click to highlight this class. Right-click to change its colour."
 
 
@@ -23,11 +24,16 @@ class Legend(QListWidget):
         self.setSelectionMode(QListWidget.SelectionMode.MultiSelection)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.setProperty("role", "canvas")
-        self.setUniformItemSizes(True)
         classes = workspace.table.classes
         self.addItems(classes)
-        widest = max(self.fontMetrics().horizontalAdvance(f"{name} ({len(workspace.table):,})") for name in classes)
-        self.setFixedWidth(min(widest + 46, 190))
+        widths = [self.fontMetrics().horizontalAdvance(f"{name} ({len(workspace.table):,})") + 46 for name in classes]
+        self.is_one_line = sum(widths) <= _WIDEST_LINE
+        if self.is_one_line:
+            self.setFlow(QListWidget.Flow.LeftToRight)
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            self.setFixedHeight(self.sizeHintForRow(0) + 2)
+        else:
+            self.setFixedWidth(min(max(widths), _WIDEST_COLUMN))
         self.itemSelectionChanged.connect(self._highlight)
         self.customContextMenuRequested.connect(self._show_menu)
         workspace.subscribe(Change.SELECTION | Change.TREE, self._refresh)
@@ -38,7 +44,7 @@ class Legend(QListWidget):
         counts, colours = workspace.data.class_counts, class_qcolours(workspace.tree)
         for index, (name, count, colour) in enumerate(zip(workspace.table.classes, counts, colours, strict=True)):
             item = self.item(index)
-            item.setText(f"{name} ({count:,})")
+            item.setText(f"{name} ({count:,})  ")
             item.setIcon(swatch(colour))
             share = percent_text(count, len(workspace.data.rows))
             item.setToolTip(tooltip(f"{name}: {count_text(count, 'training row')}, {share}\n{_HOW}"))
