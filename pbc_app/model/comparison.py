@@ -59,7 +59,7 @@ class Comparer:
 
     def compare(self, present: Tree, others: Sequence[Contender], part: Part) -> Anytime[list[Standing]]:
         first = yield from self._measured(present, present, part)
-        standings = []
+        standings, weighted = list[Standing](), part.weighted_for(present)
         for contender in (Contender("Current tree", present), *others):
             try:
                 own = yield from self._measured(contender.model, present, part)
@@ -69,7 +69,7 @@ class Comparer:
             model = contender.model
             tree = own.model or model if isinstance(model, Tree) else None
             is_held_out = part.apart_from is not None if tree is None else part.is_held_out_from(tree)
-            difference = Difference.between(own.labels, first.labels, part.table, present.costs) if standings else None
+            difference = Difference.between(own.labels, first.labels, weighted, present.costs) if standings else None
             standings.append(Standing(contender, tree, own.figures, own.auc, is_held_out, difference))
             yield None
         yield standings

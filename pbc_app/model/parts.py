@@ -43,6 +43,11 @@ class Part:
     def measured(self, is_weighted: bool) -> Table:
         return self.table if is_weighted else replace(self.table, weights=None)
 
+    def weighted_for(self, tree: Tree) -> Table:
+        """With the tree's class weights on top of the row weights."""
+        unknown = (1.0,) * (len(self.table.classes) - len(tree.classes))  # Another file may have further classes.
+        return self.table.weighted_by_class(tree.class_weights and tree.class_weights + unknown)
+
     def is_held_out_from(self, tree: Tree) -> bool:
         is_apart = self.apart_from is not None and tree.trained_on == self.apart_from
         return is_apart and not (self.role == "validation" and tree.validation_used)

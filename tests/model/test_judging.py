@@ -175,6 +175,14 @@ def test_a_snapshot_whose_column_is_gone_is_listed_with_the_reason(workspace):
     assert old.figures is None and "'debt'" in old.problem
 
 
+def test_with_balanced_classes_a_tree_that_finds_the_rare_class_counts_as_better(workspace):
+    workspace.balance_classes(True)
+    finder = Contender("finder", workspace.tree)
+    stump = replace(workspace.tree, root=Tree.start(workspace.dataset.training).root)
+    present, other = last(Comparer(workspace.table).compare(stump, [finder], workspace.dataset.parts[1]))
+    assert other.figures.accuracy < present.figures.accuracy and other.against_first.verdict == "better"
+
+
 def trained_rivals(training, like):
     runs = rivals.greedy_tree(training, like), rivals.bagged_trees(training, 0), rivals.boosted_trees(training, 0)
     return [Contender(step.name, step.rival) for step in map(last, runs)]

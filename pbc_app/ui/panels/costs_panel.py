@@ -44,7 +44,7 @@ class CostsPanel(JudgingPanel):
         self.consequence, self.problem = label(wrap=True), Line("warning")
         weight = workspace.dataset.source.weight_column
         weights = f"Rows are weighted by {weight}." if weight else "Each row counts once."
-        where = label(f"{weights} Row weights are set under “Target, columns and rows…”.", "hint", wrap=True)
+        where = label(f"{weights} Set row weights under File › Target, columns and rows.", "hint", wrap=True)
         self.reset_button = button("Reset costs", lambda: self._set(None), "Let every mistake cost 1 again")
         how = Line("hint")
         how.setText(_HOW)

@@ -24,9 +24,7 @@ _NODE_ACTIONS = ("assign", "remove", "lock")
 def _accuracy_text(tree: Tree, parts: list[Part]) -> str:
     def score(part: Part) -> str:
         star = "" if part.role == "training" or part.is_held_out_from(tree) else "*"
-        unknown = (1.0,) * (len(part.table.classes) - len(tree.classes))  # A test file may have further classes.
-        table = part.table.weighted_by_class(tree.class_weights and tree.class_weights + unknown)
-        return f"{part.role}{star} {accuracy(tree.root, table, costs=tree.costs)}"
+        return f"{part.role}{star} {accuracy(tree.root, part.weighted_for(tree), costs=tree.costs)}"
 
     return f"Accuracy: {', '.join(map(score, parts))}"
 

@@ -19,7 +19,7 @@ _TIPS = {
     "Balanced": "The mean of the classes' recalls",
     "AUC": "The area under the ROC curve: the mean of each class against the rest",
     "Cost a row": "By the current tree's costs",
-    "Against current": "By cost, if there are costs, or else by mistakes. Under p = 0.05 it counts as no chance.",
+    "Against current": "By mistakes, weighed by your costs, weights or balanced classes. A verdict needs p < 0.05.",
 }
 
 
