@@ -39,6 +39,7 @@ def open_project(
     workspace = _ready(replace(dataset, notes=(*notes, *dataset.notes)), project.tree)
     if has_other_rows:
         workspace.start_from(workspace.counted_tree)
+    workspace.keep_snapshots(project.snapshots)
     return Keeper(workspace, path, bool(notes or was_moved or autosave), autosave)
 
 
