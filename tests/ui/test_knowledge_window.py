@@ -75,10 +75,10 @@ def test_a_bad_tree_file_leaves_the_open_tree_alone_and_a_good_one_opens(iris, t
     tree, messages = iris.workspace.tree, []
     (tmp_path / "new.json").write_text('{"format": "pbc-tree", "version": 7}')
     with iris.answering(iris.naming("new.json"), iris.pressing("OK", messages)):
-        iris.press("Import tree")
+        iris.keys("Ctrl+I")
     assert "newer PBC" in messages[0] and iris.workspace.tree is tree
     (tmp_path / "good.json").write_text(tree_to_json(fitted(iris.workspace.dataset.validation)))
     with iris.answering(iris.naming("good.json"), iris.pressing("Discard")):
-        iris.press("Import tree")
+        iris.keys("Ctrl+I")
     assert iris.workspace.tree.root.n_rows == 30 and "Not held out" in iris.bench.knowledge.caveat.text()
     assert QApplication.activeModalWidget() is None
