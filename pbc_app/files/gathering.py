@@ -49,7 +49,8 @@ class _NumberReader(Gatherer):
 
     def __init__(self, head: Cells, most_rows: int) -> None:
         super().__init__(head)
-        self._floats: Floats = np.empty(most_rows)
+        # Arrow's pool can be told to give memory back to the system, which NumPy's allocator often does not.
+        self._floats: Floats = np.frombuffer(pa.allocate_buffer(8 * most_rows), np.float64)
         self._is_plain, self._has_fractions = True, numbers.has_fractions(head)
         self._is_digits = not self._has_fractions
 

@@ -45,6 +45,7 @@ def training_table(
         columns = survey(sheet, target, options, tree)
         loaded = joined(sheet, columns, read_target(sheet, columns.target, columns.options, tree), tree)
     sheet.columns.forget_numbers(name for name, column in columns.columns.items() if not column.ignored)
+    del columns
     pa.default_memory_pool().release_unused()
     report("Sorting the rows", LOADED)
     return loaded
