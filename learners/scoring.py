@@ -9,7 +9,7 @@ from learners.arrays import Flags, Floats, Ints
 from learners.routing import route
 from learners.spelling import percent_text
 from learners.table import Table
-from learners.tree import Costs, Node
+from learners.tree import Costs, Node, parents_of
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Prediction:
     @cached_property
     def parents(self) -> Ints:
         """Each node's parent, by position. The root has -1."""
-        return np.append(-1, np.repeat(np.arange(len(self.nodes)), [len(node.children) for node in self.nodes]))
+        return parents_of(self.nodes)
 
     @property
     def leaf_ids(self) -> Ints:

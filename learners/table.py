@@ -90,10 +90,10 @@ class Table:
 
     def balancing_weights(self) -> tuple[float, ...]:
         """Class weights under which every class that is present weighs the same, and a row one on average."""
-        sizes = np.bincount(self.labels, minlength=len(self.classes))
-        weights = np.where(sizes, len(self) / np.count_nonzero(sizes) / sizes.clip(1), 1)
+        sizes = np.bincount(self.labels, self.weights, len(self.classes))
+        weights = np.where(sizes, sizes.sum() / np.count_nonzero(sizes) / np.where(sizes, sizes, 1), 1)
         # A trace more for larger classes settles the tie that the root would otherwise have.
-        return tuple((weights * (1 + 1e-9 * sizes / len(self))).tolist())
+        return tuple((weights * (1 + 1e-9 * sizes / sizes.sum())).tolist())
 
     def weighted_by_class(self, class_weights: tuple[float, ...] | None) -> Self:
         if class_weights is None:

@@ -58,6 +58,7 @@ def _window_parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     _add_data(parser, nargs="?", help="a table or a project")
+    add_judging_options(parser, with_costs=False)
     parser.add_argument("--version", action="version", version=f"pbc {version('pbc-app')}")
     parser.set_defaults(run=open_window)
     return parser

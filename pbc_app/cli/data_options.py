@@ -61,9 +61,11 @@ def add_column_options(parser: ArgumentParser) -> None:
     add("--bins-at", metavar="X,Y", default="", help="cut a numeric target at these borders")
 
 
-def add_judging_options(parser: ArgumentParser) -> None:
+def add_judging_options(parser: ArgumentParser, with_costs: bool = True) -> None:
     add = parser.add_argument_group("what a row and a mistake count for").add_argument
     add("--weight", metavar="COL", help="a column of row weights; it is not split on")
+    if not with_costs:
+        return
     add(
         "--costs",
         metavar="ACTUAL,PREDICTED,COST",

@@ -18,7 +18,8 @@ SMALLEST_CIRCLE, LARGEST_CIRCLE = 16, 8000
 
 
 def open_window(arguments: Namespace) -> None:
-    source = arguments.data and Source(arguments.data, arguments.target, options=chosen_options(arguments))
+    options, weight = chosen_options(arguments), arguments.weight
+    source = arguments.data and Source(arguments.data, arguments.target, options=options, weight_column=weight)
     is_table = source and source.path.is_file() and not holds_work(source.path)
     with reading_ahead(source.path, source.options.layout) if is_table else nullcontext():
         application = start_qt()

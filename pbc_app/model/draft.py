@@ -104,11 +104,16 @@ class Draft:
     def point_text(self, point: int) -> str:
         return "" if self.groups else self.segment.attribute.text(self.cuts[point])
 
+    def _cut_at(self, border: int) -> float:
+        """Between two days in a row the cut is the earlier one, which a strict split would send up."""
+        cut = self.segment.cut_at(border)
+        return self.segment.value_at(border) if self.strict and cut == self.segment.value_at(border - 1) else cut
+
     def with_point(self, border: int) -> Self:
         if border in self.borders:
             return self
         if not self.groups:
-            return self.with_cuts((*self.cuts, self.segment.cut_at(border)))
+            return self.with_cuts((*self.cuts, self._cut_at(border)))
         later = self.segment.categories[self.segment.category_starts.index(border) :]
         return self.with_group([name for name in later if self.group_of[name] == self.group_of[later[0]]])
 
@@ -125,7 +130,7 @@ class Draft:
         if not bounds[point] < border < bounds[point + 2] or border == self.borders[point]:
             return self
         if not self.groups:
-            return replace(self, cuts=(*self.cuts[:point], self.segment.cut_at(border), *self.cuts[point + 1 :]))
+            return replace(self, cuts=(*self.cuts[:point], self._cut_at(border), *self.cuts[point + 1 :]))
         old = self.borders[point]
         first, end = (self.segment.category_starts.index(position) for position in sorted((old, border)))
         passed, gaining = self.segment.categories[first:end], self.segment.text_at(old - (border > old))

@@ -253,7 +253,7 @@ class Workspace:
         if not tree.root.children and not tree.root.lock:
             # Nothing is left that other rows could have shaped.
             tree = replace(tree, trained_on=self.table.fingerprint, validation_used=False)
-        elif not self.is_held_out:
+        elif tree.trained_on != self.table.fingerprint:
             tree = replace(tree, trained_on=None)
         self.history.push(Step(tree, title, path))
         self._show(path, Change.TREE)

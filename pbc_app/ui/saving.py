@@ -89,7 +89,9 @@ class Saver(QObject):
             "Export tree…": self.export_tree,
             "Discard changes": lambda: True,
         }
-        answer = ask(self._window, "The tree has changes that you have not saved.", *answers)
+        if self.keeper.workspace.snapshots:
+            del answers["Export tree…"]  # A tree file would not hold them.
+        answer = ask(self._window, "There are changes that you have not saved.", *answers)
         return answer is not None and answers[answer]()
 
     def export_tree(self) -> bool:

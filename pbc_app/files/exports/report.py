@@ -6,11 +6,12 @@ from html import escape
 from typing import NamedTuple
 
 from learners.conditions import path_texts
+from learners.metrics import Figures
 from learners.models import Model, header_of, size_of
 from learners.spelling import count_text, number_text, percent_text, size_text
 from learners.table import Table
 from learners.tree import Tree
-from pbc_app.files.exports.figures import Figures, figures_on, stored_figures
+from pbc_app.files.exports.figures import figures_on, stored_figures
 from pbc_app.files.exports.regions import merged_rules
 from pbc_app.files.exports.rule_text import premise, reading_lines, support
 
@@ -88,17 +89,19 @@ def _rules(model: Model) -> Iterator[str]:
 
 def _metrics(model: Model, measured: Sequence[Rows]) -> Iterator[str]:
     for title, remark, table in measured:
-        yield from _figures(title, remark, figures_on(model, table))
+        yield from _figures(title, remark, table.classes, figures_on(model, table))
     if measured:
         return
     if isinstance(model, Tree) and (stored := stored_figures(model)):
-        yield from _figures("Training rows", "From the tree's stored counts. New rows usually fare worse.", stored)
+        yield from _figures(
+            "Training rows", "From the tree's stored counts. New rows usually fare worse.", model.classes, stored
+        )
     else:
         yield paragraph("No rows were given to measure on.")
 
 
-def _figures(title: str, remark: str, figures: Figures) -> Iterator[str]:
-    confusion, classes = figures.confusion, figures.classes
+def _figures(title: str, remark: str, classes: Sequence[str], figures: Figures) -> Iterator[str]:
+    confusion = figures.confusion
     right, rows = int(confusion.trace()), int(confusion.sum())
     yield _tag("h3", title) + paragraph(remark)
     accuracy = f"{percent_text(right, rows)} ({right:,} of {rows:,} rows)"
@@ -113,7 +116,7 @@ def _figures(title: str, remark: str, figures: Figures) -> Iterator[str]:
         ("Actual class", *(f"Predicted {name}" for name in classes), "Precision", "Recall", "Specificity"),
         ((name, *(f"{n:,}" for n in counts), *map(_share, shares)) for name, counts, *shares in by_class),
     )
-    if never := [name for label, name in enumerate(classes) if confusion[label].any() > confusion[:, label].any()]:
+    if never := [classes[label] for label in figures.never_predicted]:
         yield paragraph(f"Never predicted for these rows: {', '.join(never)}.")
 
 

@@ -70,7 +70,8 @@ class SuggestPanel(InquiryPanel[list[Suggestion]]):
                 for one in self._shown
             ]
             selected = next((index for index, cells in enumerate(rows) if cells[0] in picked), None)
-            errors = "Weighted errors" if self.workspace.tree.class_weights else "Errors"
+            errors = "Errors" if self.workspace.table.weights is None else "Weighted errors"
+            errors = "Cost" if self.workspace.tree.costs else errors
             self.table.fill(["Attribute", "Split", "Leaves", errors, "Gain (bits)"], rows, selected=selected)
         self.status.setText(self._status(answer))
 
