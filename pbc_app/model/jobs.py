@@ -40,9 +40,6 @@ class Job[T]:
     def is_running(self) -> bool:
         return self._thread.is_alive()
 
-    def wait(self, seconds: float | None) -> None:
-        self._thread.join(seconds)
-
     def take_results(self) -> list[T]:
         return [self._results.popleft() for _ in range(len(self._results))]
 

@@ -1,7 +1,7 @@
 """The leaf report: each leaf's rule, and how its training rows compare with rows that it has not seen."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from learners.arrays import Floats, Ints
 from learners.metrics import Tally, wilson_interval
 from learners.scoring import amount_text
 from learners.tree import Tree
-from pbc_app.files.exports.regions import merged_rules
+from pbc_app.files.exports.regions import Regions, merged_rules
 from pbc_app.files.exports.rule_text import premise
 from pbc_app.model.evaluation import Routed, class_column
 from pbc_app.model.figure_text import interval_text, share_text
@@ -65,9 +65,10 @@ def report_leaves(
         bars = np.nan_to_num(1 + np.log10(rates.rate.clip(1e-9)) / _DECADES if is_logarithmic else rates.rate)
         return Column(f"{rates.name}: {subject}", rates.rate, share_text, tip=scale, bars=bars.clip(0, 1))
 
+    with_gaps = {node.split.attribute for node in tree.root.nodes() if node.split and not node.split.missing_guessed}
     columns = [
         Column("Leaf", np.array(ids), str),
-        Column("Rule", places, lambda place: premise(rules[place].regions, tree) or "any row", True),
+        Column("Rule", places, lambda place: _rule_text(rules[place].regions, tree, with_gaps), True),
         class_column("Predicts", own, tree.classes),
         *(Column(f"{rates.name} rows", rates.rows, "{:,}".format) for rates in sets),
         *([Column("Training weight", seen.weight, amount_text)] if is_weighted else []),
@@ -87,6 +88,12 @@ def report_leaves(
     ]
     paths = [path for path, node in tree.root.walk() if not node.children]
     return LeafReport(tree, Listing(columns, places, unshown), paths, int((seen.rows < smallest).sum()))
+
+
+def _rule_text(regions: Regions, tree: Tree, with_gaps: set[str]) -> str:
+    """As in the tree's picture, missing values are named only where the rows or the user decided their way."""
+    named = {name: region if name in with_gaps else replace(region, missing=False) for name, region in regions.items()}
+    return premise(named, tree) or "any row"
 
 
 def _times(lift: float) -> str:

@@ -18,12 +18,15 @@ from pbc_app.ui.dialogs.messages import show_error
 from pbc_app.ui.documents import Documents
 from pbc_app.ui.panels.start_page import StartPage
 from pbc_app.ui.preferences import preference, set_preference
-from pbc_app.ui.runtime import favour_the_window
+from pbc_app.ui.runtime import favour_the_window, release_closed_table
 from pbc_app.ui.theme import apply_theme, class_qcolours, swatch
 from pbc_app.ui.widgets.basics import Line, configured, menu_text
 from pbc_app.ui.workbench import Workbench
 lazy from pbc_app.ui.dialogs.about import show_about
 lazy from pbc_app.ui.dialogs.shortcuts import show_shortcuts
+
+_RELEASE_MILLISECONDS = 300
+"""Long enough for the closed table's searches to have ended."""
 
 
 class MainWindow(QMainWindow):
@@ -133,6 +136,8 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, lambda: self._open_file(path))
 
     def _show_workspace(self, workspace: Workspace) -> None:
+        if isinstance(old := self.centralWidget(), Workbench):
+            old.destroyed.connect(lambda: QTimer.singleShot(_RELEASE_MILLISECONDS, release_closed_table))
         self._leave_bench()
         self.setCentralWidget(Workbench(workspace, self.compiler, self.named_actions, self.documents.export_rules))
         workspace.subscribe(~(Change.SPLIT_LINE | Change.MARKS | Change.HINTS), self._refresh_actions)

@@ -1,3 +1,5 @@
+import weakref
+
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -9,6 +11,7 @@ from learners.tree_json import tree_from_json, tree_to_json
 from pbc_app.files.examples import EXAMPLES
 from pbc_app.model.shapes import Bars
 from pbc_app.ui.main_window import MainWindow
+from pbc_app.ui.runtime import release_closed_table
 from tests.ui.user import User
 
 IRIS, SHUTTLE = EXAMPLES[0].path, EXAMPLES[3].path
@@ -189,3 +192,15 @@ def test_the_histogram_follows_from_dates_to_categories_and_back(user, tmp_path)
         with QPainter(image) as painter:
             ticks.append({text for _, _, text in panel.plot.getAxis("bottom").generateDrawSpecs(painter)[2]})
     assert "Feb" in ticks[0] & ticks[2] and ticks[1] == {"<b>a", "a&b", "年龄"}
+
+
+def test_a_closed_table_is_let_go_with_all_its_panels(user):
+    user.open(SHUTTLE)
+    user.set_point("V7", 6)
+    for name in user.bench.docks:
+        user.bench.show_dock(name)
+        user.settle()
+    user.press("Ask LSID3/IIDT")
+    values = weakref.ref(user.workspace.table.values)
+    user.open(IRIS)
+    user.qtbot.waitUntil(lambda: release_closed_table() or values() is None, timeout=20_000)

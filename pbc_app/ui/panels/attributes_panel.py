@@ -11,7 +11,7 @@ from pbc_app.model.best_splits import usefulness
 from pbc_app.model.segments import NodeData
 from pbc_app.model.workspace import Change, Workspace
 from pbc_app.ui.widgets.basics import bind_keys, button, column, configured, label, row, tooltip
-from pbc_app.ui.widgets.errand import Errand
+from pbc_app.ui.widgets.latest import Latest
 from pbc_app.ui.widgets.watching import WatchingPanel
 
 _HOW = "Untick to hide, drag to reorder, double-click to split on it."
@@ -39,7 +39,7 @@ class AttributesPanel(WatchingPanel):
         self.list.itemActivated.connect(self._split_on)
         bind_keys(self.list, "Alt+Up", lambda: self._move(-1))
         bind_keys(self.list, "Alt+Down", lambda: self._move(1))
-        self._sorting = Errand(self, self._sorted)
+        self._sorting = Latest(self)
         in_file = tuple(attribute.name for attribute in workspace.table.attributes)
         self._useful = button("Usefulness", self._sort, "Sort by information gain at the selected node")
         orders = row(
@@ -93,7 +93,8 @@ class AttributesPanel(WatchingPanel):
 
     def _sort(self) -> None:
         self._useful.setText("Sorting…")
-        self._sorting.start(_by_usefulness(self.workspace.table, self.workspace.data, self.workspace.viewing.order))
+        workspace = self.workspace
+        self._sorting.start(_by_usefulness(workspace.table, workspace.data, workspace.viewing.order), self._sorted)
 
     def _sorted(self, order: tuple[str, ...]) -> None:
         self._useful.setText("Usefulness")

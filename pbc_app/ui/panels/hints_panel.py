@@ -12,7 +12,7 @@ from pbc_app.model.hints import STRATEGIES, Hint, find_hints
 from pbc_app.model.segments import NodeData
 from pbc_app.model.workspace import Change, Workspace
 from pbc_app.ui.widgets.basics import Line, button, column, configured, label, panel, row
-from pbc_app.ui.widgets.errand import Errand
+from pbc_app.ui.widgets.latest import Latest
 from pbc_app.ui.widgets.watching import WatchingPanel
 
 _ADVICE = "Take the first that applies. The numbers mark them in the data."
@@ -46,7 +46,7 @@ class HintsPanel(WatchingPanel):
         self.cards = [_Card(workspace, strategy) for strategy in range(len(STRATEGIES))]
         self._asked: object = None
         self.is_known = False
-        self._looking = Errand(self, self._show)
+        self._looking = Latest(self)
         scroller = configured(QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         content = panel(column(label(_ADVICE, "hint", wrap=True), *self.cards, None, margin=6, spacing=14))
@@ -68,7 +68,7 @@ class HintsPanel(WatchingPanel):
         if (question := self._question()) != self._asked:
             self.forget()
             self._asked = question
-            self._looking.start(find_hints(*question))
+            self._looking.start(find_hints(*question), self._show)
 
     def _show(self, hints: tuple[Hint, ...], is_known: bool = True) -> None:
         self.is_known = is_known

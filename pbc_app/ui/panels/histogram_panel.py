@@ -13,7 +13,7 @@ from pbc_app.model.histogram import Histogram
 from pbc_app.model.workspace import Change, Workspace
 from pbc_app.ui.theme import CANVAS, ON_CANVAS, class_qcolours
 from pbc_app.ui.widgets.basics import Line, column, configured, row
-from pbc_app.ui.widgets.errand import Errand
+from pbc_app.ui.widgets.latest import Latest
 from pbc_app.ui.widgets.watching import WatchingPanel
 
 _MOST_LINES = 60
@@ -26,7 +26,7 @@ class HistogramPanel(WatchingPanel):
         self.histogram: Histogram | None = None
         self._asked: object = None
         self._painted: object = None
-        self._counting = Errand(self, self._receive)
+        self._counting = Latest(self)
         self._values, self._dates = pg.AxisItem("bottom"), pg.DateAxisItem(utcOffset=0)
         self.plot = pg.PlotWidget(background=CANVAS, enableMenu=False, axisItems={"bottom": self._values})
         self.plot.setMinimumHeight(110)
@@ -58,7 +58,7 @@ class HistogramPanel(WatchingPanel):
             self.forget()
             self._asked, self.histogram = question, None
             if question:
-                self._counting.call(partial(Histogram.of, *question))
+                self._counting.call(partial(Histogram.of, *question), self._receive)
         look = (self.histogram, self.workspace.tree.colours, self.shares.isChecked())
         if look != self._painted:
             self._paint(is_new=not self._bars)

@@ -16,7 +16,7 @@ from pbc_app.model.draft import Draft
 from pbc_app.model.workspace import Change, Workspace
 from pbc_app.ui.theme import class_qcolours
 from pbc_app.ui.widgets.basics import Line, action_button, button, column, configured, label, panel, row
-from pbc_app.ui.widgets.errand import Errand
+from pbc_app.ui.widgets.latest import Latest
 from pbc_app.ui.widgets.text_table import TextTable
 
 _HINTS = {
@@ -68,7 +68,7 @@ class SplitEditor(QWidget):
         self.best = configured(QPushButton(), toolTip="Let the machine part this attribute, by information gain")
         self.best.setMenu(QMenu(self.best))
         self.best.menu().aboutToShow.connect(self._list_best)
-        self._finding = Errand(self, self._take_best)
+        self._finding = Latest(self)
         helpers = (self.best, action_button(actions["look ahead"]), self._discard)
         footer = row((self._hint, 1), (self._problem, 1), *helpers, action_button(actions["apply"], "primary"))
         self.setLayout(column(inputs, (row((self._grouping, 2), (self.partitions, 3)), 1), footer))
@@ -105,7 +105,9 @@ class SplitEditor(QWidget):
         for n_branches in range(2, min(len(segment.categories) or MOST_BRANCHES, MOST_BRANCHES) + 1):
             titles[n_branches] = f"{n_branches} groups" if segment.categories else count_text(n_branches - 1, "cut")
         for wanted, title in titles.items():
-            menu.addAction(title, partial(self._finding.call, partial(best_draft, draft.table, segment, wanted)))
+            menu.addAction(
+                title, partial(self._finding.call, partial(best_draft, draft.table, segment, wanted), self._take_best)
+            )
 
     def _take_best(self, best: Draft) -> None:
         if (draft := self._workspace.draft) is not None:

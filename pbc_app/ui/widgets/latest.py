@@ -23,16 +23,19 @@ def is_quick(workspace: Workspace) -> bool:
 
 
 class Latest(QObject):
-    """Runs one job at a time. A new request stops the one before, whose results are then dropped."""
+    """Runs one job at a time. A new request stops the one before, whose results are then dropped.
 
-    def __init__(self, panel: QWidget) -> None:
+    Unless it `is_urgent`, a job starts only after the window has been repainted.
+    """
+
+    def __init__(self, panel: QWidget, is_urgent: bool = False) -> None:
         super().__init__(panel)
-        self._panel = panel
+        self._panel, self._is_urgent = panel, is_urgent
         self._job: Job[Any] | None = None
         self._waiting: Anytime[Any] | None = None
         self._receive: Callable[[Any], object] | None = None
         self._ended: Callable[[], object] | None = None
-        self._clock = QTimer(self, interval=10)
+        self._clock = QTimer(self, interval=2 if is_urgent else 10)
         self._clock.timeout.connect(self._poll)
 
     @property
@@ -45,7 +48,9 @@ class Latest(QObject):
         """`ended` is called after the last result or an error, unless the job is stopped first."""
         self.stop()
         self._waiting, self._receive, self._ended = steps, receive, ended
-        self._clock.start()  # The thread starts at its first tick, so that the window is repainted before.
+        self._clock.start()
+        if self._is_urgent:
+            self._poll()
 
     def call[T](self, work: Callable[[], T], receive: Callable[[T], object], at_once: bool = False) -> None:
         def once() -> Anytime[T]:

@@ -15,7 +15,7 @@ from pbc_app.model.shapes import Bars, Circle, Shape
 from pbc_app.model.workspace import Change, Workspace
 from pbc_app.ui.theme import CANVAS
 from pbc_app.ui.widgets.basics import configured
-from pbc_app.ui.widgets.errand import Errand
+from pbc_app.ui.widgets.latest import Latest
 from pbc_app.ui.widgets.segment_names import name_margins
 
 _TICK_MILLISECONDS = 90
@@ -71,7 +71,7 @@ class PictureView(pg.GraphicsView):
         self._framed: object = None
         self._drafted: object = None
         self._listing: object = None
-        self._drawing = Errand(self, self._show)
+        self._drawing, self._sharpening = Latest(self, is_urgent=True), Latest(self)
         self.clock = QTimer(self, interval=_TICK_MILLISECONDS)
         self.clock.timeout.connect(self._sharpen)
         self.clock.start()
@@ -104,11 +104,12 @@ class PictureView(pg.GraphicsView):
             return
         self._order, self.picture = order, None
         self._drawing.stop()
+        self._sharpening.stop()
         self._image.setVisible(bool(names))
         self.viewport().update()
         if names:
-            self._drawing.call(partial(order.drawn, shape))
-            self._drawing.wait(None if len(workspace.table) * len(names) < _CELLS_WORTH_WAITING_FOR else 0)
+            is_small = len(workspace.table) * len(names) < _CELLS_WORTH_WAITING_FOR
+            self._drawing.call(partial(order.drawn, shape), self._show, at_once=is_small)
 
     def _scrolled(self, names: list[str], room: int) -> list[str]:
         """The bars in view. A new order starts at the top, and a new draft is brought into view."""
@@ -149,11 +150,11 @@ class PictureView(pg.GraphicsView):
             self.fit()
         elif self.picture is None:
             self._image.setOpacity(0.3)  # What is still on screen is out of date.
-        elif not self._drawing.is_running:
+        elif not self._sharpening.is_busy:
             shape = self.picture.shape
             wanted = shape.zoomed(max(round(2 * self.to_screen().m11() * self.devicePixelRatioF()), 16))
             if not 1 / 1.4 <= wanted.width / shape.width <= 1.4:
-                self._drawing.call(partial(self._order.drawn, wanted))
+                self._sharpening.call(partial(self._order.drawn, wanted), self._show)
 
     def to_screen(self) -> QTransform:
         self._box.updateMatrix()

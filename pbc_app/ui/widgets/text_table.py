@@ -81,6 +81,7 @@ class CellTable[C: Cells](QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self._is_filling = False
         self.selectionModel().selectionChanged.connect(self._announce)
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPalette, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPalette, QPen
 
 from learners.arrays import Floats, Ints
 from learners.conditions import branch_text, condition_text
 from learners.spelling import count_text, percent_text
-from learners.tree import Lock, Node, Origin, Tree
+from learners.tree import Lock, Node, Origin, Split, Tree
 from pbc_app.files.exports.dot import edge_text
 from pbc_app.model.tree_layout import TreeLayout
 from pbc_app.ui.theme import ACCENT, MUTED, OPEN, WARNING, class_qcolours
@@ -225,15 +225,22 @@ class TreePainter:
             node, x, y = layout.nodes[index], xs[index], ys[index]
             ink = WARNING if node.id in marked else self._ink
             if index and (split := layout.nodes[layout.parents[index]].split):
-                text = condition_text(split, layout.branches[index], self._tree.attribute(split.attribute))
                 box = QRectF(x - pitch.width() + 6, y - 13, pitch.width() - 10, 13)
-                self._text(box, text, ink)
+                self._text(box, self._condition(split, layout.branches[index], box.width()), ink)
             painter.fillRect(QRectF(x - 4, y - 4, 8, 8), self._dot_colour(node, marked))
             if node.note:
                 draw_note_mark(painter, QPointF(x - 10, y + 6))
             if not node.children:
                 name = self._tree.classes[node.label] + "?" * node.open
-                self._text(QRectF(x + 7, y - 7, pitch.width() - 12, 14), name, OPEN if node.open else ink, bold=True)
+                room = min(pitch.width() - 12, max(painter.window().width() - x - 8, 40))
+                self._text(QRectF(x + 7, y - 7, room, 14), name, OPEN if node.open else ink, bold=True)
+
+    def _condition(self, split: Split, branch: int, room: float) -> str:
+        """A long name gives way to the test, which is what tells the branches apart."""
+        metrics = QFontMetrics(self._font)
+        test = condition_text(split, branch, self._tree.attribute(split.attribute)).removeprefix(split.attribute)
+        for_name = int(max(room - metrics.horizontalAdvance(test) - 2, room * 0.4))
+        return metrics.elidedText(split.attribute, Qt.TextElideMode.ElideMiddle, for_name) + test
 
     def _dot_colour(self, node: Node, marked: Collection[int | None]) -> QColor:
         if node.id in marked:
