@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 from typing import Self
@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from learners.arrays import Ints
-from learners.kernels.atomics import STOP
+from learners.kernels.control import STOP
 
 type Working[T] = Generator[None, None, T]
 """A computation that yields while it works and then returns its result. Closing it stops it."""
@@ -27,19 +27,21 @@ class Crew:
     def __init__(self, n_jobs: int | None = None) -> None:
         n_jobs = n_jobs or 1
         self.size = max(1, n_jobs if n_jobs > 0 else (os.process_cpu_count() or 1) + 1 + n_jobs)
-        self._pool = ThreadPoolExecutor(self.size, thread_name_prefix="pbc-learner")
+        self._pool: ThreadPoolExecutor | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._pool.shutdown()
+        if self._pool is not None:
+            self._pool.shutdown()
 
     def run[T](self, task: Callable[[int, Ints], T], brief: bool = False, hands: int = 0) -> Working[list[T]]:
         """Calls `task(hand, control)` on `hands` threads (default: all), or just once, here, if it is `brief`."""
         control = np.zeros(2, np.int64)
         if brief:
             return [task(0, control)]
+        self._pool = self._pool or ThreadPoolExecutor(self.size, thread_name_prefix="pbc-learner")
         futures = [self._pool.submit(task, hand, control) for hand in range(hands or self.size)]
         try:
             while wait(futures, HEARTBEAT_SECONDS).not_done:
@@ -48,6 +50,20 @@ class Crew:
             control[STOP] = 1
             wait(futures)
         return [future.result() for future in futures]
+
+    def map[S, T](self, task: Callable[[S, int, Ints], T], items: Sequence[S], brief: bool = False) -> Working[list[T]]:
+        """`task(item, hand, control)` for each item, on whichever thread is free."""
+        if brief or not items:
+            return [task(item, 0, np.zeros(2, np.int64)) for item in items]
+        numbers, results = iter(range(len(items))), dict[int, T]()
+
+        def work(hand: int, control: Ints) -> None:
+            for number in numbers:
+                if not control[STOP]:
+                    results[number] = task(items[number], hand, control)
+
+        yield from self.run(work, hands=min(self.size, len(items)))
+        return [results[number] for number in range(len(items))]
 
 
 def finish[T](work: Working[T]) -> T:

@@ -17,7 +17,7 @@ from learners.rules import RuleList
 from learners.settings import Settings
 from learners.table import Table
 from learners.task import Task
-from learners.tree import Node, Tree
+from learners.tree import Costs, Node, Tree
 
 
 def final_tree(task: Task, settings: Settings) -> Working[Node]:
@@ -39,9 +39,9 @@ def prune(task: Task, settings: Settings) -> Working[Node]:
     return prune_to_size(root, settings.max_leaves, settings.max_nodes, task.costs)
 
 
-def fit(table: Table, settings: Settings, start: Tree | None = None) -> Model:
-    """Learns from every row of `table`; given `start`, improves it and keeps its locked parts."""
-    tree = replace(start, trained_on=None) if start else Tree.start(table)
+def fit(table: Table, settings: Settings, start: Tree | None = None, costs: Costs | None = None) -> Model:
+    """Learns from every row of `table`; given `start`, improves it and keeps its locked parts and its costs."""
+    tree = replace(start, trained_on=None) if start else Tree.start(table, costs)
     if settings.class_weight is not None:
         tree = replace(tree, class_weights=table.balancing_weights())
     table = table.weighted_by_class(tree.class_weights)
@@ -49,11 +49,13 @@ def fit(table: Table, settings: Settings, start: Tree | None = None) -> Model:
     if settings.needs_validation:
         percent = round(100 * settings.validation_fraction)
         rows, held_out = hold_out(table.labels, [100 - percent, percent], settings.seed)
-        if not len(held_out) and len(set(table.labels.tolist())) > 1:
+        if not len(held_out) and table.labels.min() < table.labels.max():
             raise InputError(f"{len(table)} rows are too few to hold some out for validation.")
         validation = table.take(held_out)
-    task = Task(table, rows, recount(tree.root, table, rows, tree.costs), None, validation, tree.costs)
+    is_counted = start is None and validation is None and tree.class_weights is None
+    root = tree.root if is_counted else recount(tree.root, table, rows, tree.costs)
+    task = Task(table, rows, root, None, validation, tree.costs, free_id=tree.root.last_id)
     task = replace(task, start=finish(final_tree(task, settings)))
-    task = replace(task, start=finish(prune(task, settings)))
-    tree = tree.with_subtree((), task.start)
-    return RuleList(tree, finish(prune_to_rules(task))) if settings.pruning == "rules" else tree
+    root = finish(prune(task, settings))
+    tree = tree.with_subtree((), root)
+    return RuleList(tree, finish(prune_to_rules(replace(task, start=root)))) if settings.pruning == "rules" else tree

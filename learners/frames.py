@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from learners.arrays import Flags, Floats, Ints
+from learners.arrays import Flags, Floats, Ints, Records
 from learners.errors import InputError
 from learners.spelling import spell
 from learners.table import UNKNOWN_CLASS, Attribute, Kind, Table
@@ -15,6 +15,7 @@ from learners.tree import Split, Tree
 
 type Column = pd.Series[Any]
 
+_CELLS_IN_CACHE = 20_000
 _DAY_KINDS = ("datetime64", "datetime", "date")
 _NUMBER_KINDS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
 
@@ -78,21 +79,45 @@ def _read_categories(column: Column, attribute: Attribute, known: Collection[str
     renames = {spell(name): name for name in (*known, *attribute.levels)}
     renames |= {spell(old): new for old, new in attribute.aliases.items()}
     absent = {"", *map(spell, attribute.missing_values)}
-    names = [None if name in absent else renames.get(name, name) for name in map(spell, distinct)]
+    names = [
+        None if name in absent else renames.get(name, name)
+        for name in map(spell, distinct.tolist() if distinct.dtype == "str" else distinct)
+    ]
     new_levels = natural_order({name for name in names if name is not None} - set(attribute.levels))
     attribute = replace(attribute, levels=(*attribute.levels, *new_levels))
     lookup = [np.nan if name is None else attribute.level_codes[name] for name in (*names, None)]
     return attribute, np.array(lookup, np.float64)[codes]
 
 
+def plain_numbers(frame: pd.DataFrame) -> Records | None:
+    """The frame as an array, without a copy where possible, if each of its columns has a NumPy number type."""
+    types = set(frame.dtypes.to_numpy().tolist())
+    if not all(isinstance(one, np.dtype) and one.kind in "fiu" for one in types):
+        return None
+    return frame.to_numpy(None if len(types) == 1 else np.float64)
+
+
+def by_column(numbers: Records) -> Floats:
+    """`numbers[row, column]` as a table's values."""
+    if numbers.flags.f_contiguous:
+        return np.asarray(numbers.T, np.float64)
+    values, step = np.empty(numbers.shape[::-1]), max(_CELLS_IN_CACHE // max(numbers.shape[1], 1), 32)
+    for start in range(0, len(numbers), step):
+        values[:, start : start + step] = numbers[start : start + step].T
+    return values
+
+
 def read_frame(frame: pd.DataFrame) -> tuple[tuple[Attribute, ...], Floats]:
     """Every column of `frame`, with the kind that its type suggests."""
-    attributes, values = [], np.empty(frame.shape[::-1])
-    for index, (name, column) in enumerate(frame.items()):
-        kind = kind_of(column)
-        levels = tuple(dict.fromkeys(map(spell, column.cat.categories))) if kind == "ordered" else ()
-        attribute, values[index] = read_column(column, Attribute(str(name), kind, levels))
-        attributes.append(attribute)
+    if (numbers := plain_numbers(frame)) is not None:
+        attributes, values = [Attribute(str(name)) for name in frame.columns.tolist()], by_column(numbers)
+    else:
+        attributes, values = [], np.empty(frame.shape[::-1])
+        for index, (name, column) in enumerate(frame.items()):
+            kind = kind_of(column)
+            levels = tuple(dict.fromkeys(map(spell, column.cat.categories))) if kind == "ordered" else ()
+            attribute, values[index] = read_column(column, Attribute(str(name), kind, levels))
+            attributes.append(attribute)
     if len({attribute.name for attribute in attributes}) < len(attributes):
         raise InputError("Two columns have the same name.")
     return tuple(attributes), values
@@ -102,8 +127,8 @@ def read_matching(
     frame: pd.DataFrame, attributes: Sequence[Attribute], splits: Iterable[Split] = ()
 ) -> tuple[tuple[Attribute, ...], Floats]:
     """The columns of `frame` that `attributes` name, with categories named as in `splits`."""
-    columns = {str(name): column for name, column in frame.items()}
-    if absent := [repr(attribute.name) for attribute in attributes if attribute.name not in columns]:
+    places = {str(name): place for place, name in enumerate(frame.columns.tolist())}
+    if absent := [repr(attribute.name) for attribute in attributes if attribute.name not in places]:
         raise InputError(f"The data lacks {'a needed column' if len(absent) == 1 else 'columns'}: {', '.join(absent)}.")
     known: dict[str, set[str]] = {attribute.name: set() for attribute in attributes}
     for split in splits:
@@ -111,7 +136,7 @@ def read_matching(
             known[split.attribute].update(*split.groups)
     read, values = [], np.empty((len(attributes), len(frame)))
     for index, attribute in enumerate(attributes):
-        attribute, values[index] = read_column(columns[attribute.name], attribute, known[attribute.name])
+        attribute, values[index] = read_column(frame.iloc[:, places[attribute.name]], attribute, known[attribute.name])
         read.append(attribute)
     return tuple(read), values
 

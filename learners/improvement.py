@@ -89,5 +89,5 @@ def improve(root: Node, schedule: Schedule, rebuild: Rebuild, steps: float) -> A
         if better is None:
             yield None
         else:
-            root = root.with_subtree(site.path, replace(better, id=site.node.id, note=site.node.note))
+            root = root.with_subtree(site.path, better.named(site.node.id, site.node.note))
             yield root

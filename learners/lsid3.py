@@ -45,9 +45,9 @@ def _sampling(sample: Sample, settings: Settings, r: int) -> Sampling:
 def lsid3(task: Task, settings: Settings, crew: Crew) -> Anytime[Node]:
     def tree(r: int) -> Working[Node]:
         def subtree(rows: Ints, path: Path) -> Working[Node]:
-            sample = task.sample(rows, settings.binary)
+            sample = yield from task.sampling(rows, settings.binary)
             grown = yield from grow_lsid3(sample, _sampling(sample, settings, r), settings.seed_for(*path), crew)
-            return grown.root(task.costs)
+            return (yield from grown.decoding(task.costs))
 
         return regrow(task, lambda _: True, subtree)
 

@@ -71,7 +71,7 @@ class Settings:
 
     def _check_range(self, name: str, kind: type, least: float, most: float = math.inf) -> None:
         value = getattr(self, name)
-        if value is None and getattr(Settings, name) is None:
+        if value is getattr(Settings, name):
             return
         is_number = isinstance(value, kind) and not isinstance(value, bool)
         if not is_number or not least <= value <= min(most, UNLIMITED):

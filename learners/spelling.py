@@ -52,7 +52,9 @@ def short_cut(low: float, high: float) -> float:
     middle, tolerance = low / 2 + high / 2, high / 4 - low / 4
     if low < 0 < high and abs(middle) <= tolerance:
         return 0.0
-    for digits in range(17):
+    # Fewer digits than these step over the whole gap, so they could only give the same number.
+    fewest = int(math.log10(abs(middle)) // 1 - math.log10(2 * tolerance) // 1) - 1 if middle and tolerance else 0
+    for digits in range(max(fewest, 0), 17):
         cut = float(f"{middle:.{digits}e}")
         if abs(cut - middle) <= tolerance and low < cut < high:
             return cut

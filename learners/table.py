@@ -9,12 +9,15 @@ from typing import Literal, Self
 import numpy as np
 
 from learners.arrays import Floats, Ints
+from learners.crew import Crew, Working, finish
 from learners.errors import InputError
+from learners.ranking import rank_columns
 from learners.spelling import date_seconds, date_text, number_text, short_cut, short_date_cut
 
 type Kind = Literal["numeric", "nominal", "ordered", "date"]
 
 UNKNOWN_CLASS = -1
+_CELLS_AT_A_TIME = 100_000
 
 
 @dataclass(frozen=True)
@@ -110,24 +113,26 @@ class Table:
     @cached_property
     def ranks(self) -> Ints:
         """Each value's place among its column's distinct values, missing last: the only sort of a column."""
-        ranks = np.empty(self.values.shape, dtype=np.uint32)
-        for column, values in enumerate(self.values):
-            ranks[column] = _ranks(values)
-        return ranks
+        with Crew(-1) as crew:
+            return finish(self.ranking(crew))
+
+    def ranking(self, crew: Crew) -> Working[Ints]:
+        """`ranks`, made if need be on the threads of `crew`."""
+        if "ranks" not in vars(self):
+            ranks = np.empty(self.values.shape, np.uint32)
+            width = max(1, _CELLS_AT_A_TIME // max(1, len(self)))
+            blocks = [slice(first, first + width) for first in range(0, len(ranks), width)]
+            yield from crew.map(
+                lambda block, *_: rank_columns(self.values[block], ranks[block]), blocks, len(blocks) < 2
+            )
+            vars(self)["ranks"] = ranks
+        return self.ranks
 
     @cached_property
     def fingerprint(self) -> str:
-        """A hash that tells these very rows from any others."""
+        """A hash that tells these very rows from any others. Making it leaves other threads free."""
         digest = hashlib.sha256(repr(([a.name for a in self.attributes], self.classes)).encode())
-        digest.update(np.ascontiguousarray(self.values))
-        digest.update(self.labels.astype("<i4"))
+        for column in self.values:
+            digest.update(np.ascontiguousarray(column))
+        digest.update(np.ascontiguousarray(self.labels, "<i4"))
         return digest.hexdigest()
-
-
-def _ranks(values: Floats) -> Ints:
-    # Sorting is several times slower with NaN in the column.
-    present = np.flatnonzero(~np.isnan(values))
-    distinct, places = np.unique(values[present], return_inverse=True)
-    ranks = np.full(len(values), len(distinct), dtype=np.uint32)
-    ranks[present] = places
-    return ranks

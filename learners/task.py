@@ -4,12 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
-import numpy as np
-
 from learners.arrays import Ints
-from learners.coding import Sample, encode
+from learners.coding import Sample, encode, encoding
 from learners.crew import Working
-from learners.routing import Router, rows_at
+from learners.routing import Router, group_rows, rows_at
 from learners.table import Table
 from learners.tree import Costs, Node, Path, Tree, as_leaf
 
@@ -27,6 +25,8 @@ class Task:
     attributes: frozenset[str] | None = None
     validation: Table | None = None
     costs: Costs | None = None
+    free_id: int | None = None
+    """If given, no node of the whole tree has an id beyond this one, so a learner may number new nodes at once."""
 
     @classmethod
     def at(cls, tree: Tree, path: Path, table: Table, validation: Table | None = None) -> Self:
@@ -50,29 +50,35 @@ class Task:
         """The same task with only the protected splits of `start`."""
 
         def cut(_: int, node: Node, below: tuple[Node, ...]) -> Node:
-            return replace(node, children=below) if node.protected else as_leaf(node, self.costs)
+            return node.over(below) if node.protected else as_leaf(node, self.costs)
 
         return replace(self, start=self.start.rebuilt(cut))
 
     def sample(self, rows: Ints, binary: bool = False) -> Sample:
         return encode(self.table, rows, self.attributes, binary)
 
+    def sampling(self, rows: Ints, binary: bool = False) -> Working[Sample]:
+        return encoding(self.table, rows, self.attributes, binary)
+
 
 def regrow(task: Task, is_target: Callable[[Node], bool], grow: Callable[[Ints, Path], Working[Node]]) -> Working[Node]:
     """Replaces each topmost unprotected node for which `is_target` holds by `grow(its rows, its path)`."""
+
+    def regrown(node: Node, rows: Ints, path: Path) -> Working[Node]:
+        new = as_leaf(node, task.costs) if node.is_pure else (yield from grow(rows, path))
+        return new.named(node.id, node.note)
+
+    if not task.start.protected and is_target(task.start):
+        return (yield from regrown(task.start, task.rows, ()))
     nodes = task.start.nodes()
     topmost = task.start.walk(lambda node: node.protected or not is_target(node))
     targets = {node: path for path, node in topmost if not node.protected and is_target(node)}
     router = Router([node.split for node in nodes], task.table)
     router.stop_at([position for position, node in enumerate(nodes) if node in targets])
-    reached = router.send(task.rows).reached
-    order = np.argsort(reached, kind="stable")
-    ends = np.searchsorted(reached[order], np.arange(len(nodes) + 1))
+    parts = group_rows(task.rows, router.send(task.rows).reached, len(nodes))
     grown = {}
     for position, node in enumerate(nodes):
         if node in targets:
-            rows = task.rows[order[ends[position] : ends[position + 1]]]
-            new = as_leaf(node, task.costs) if node.is_pure else (yield from grow(rows, targets[node]))
-            grown[position] = replace(new, id=node.id, note=node.note)
+            grown[position] = yield from regrown(node, parts[position], targets[node])
             yield
-    return task.start.rebuilt(lambda position, node, below: grown.get(position) or replace(node, children=below))
+    return task.start.rebuilt(lambda position, node, below: grown.get(position) or node.over(below))

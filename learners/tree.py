@@ -3,11 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, Literal, Self
 
 import numpy as np
 
 from learners.arrays import Floats, Ints
+from learners.bulk import NODES_AT_A_TIME, collector_paused
+from learners.crew import Working, finish
 from learners.table import Attribute, Table
 
 type Path = tuple[int, ...]
@@ -44,20 +47,20 @@ class Split:
         return max(self.n_value_branches, self.missing + 1)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False, init=False)
 class Node:
     """A leaf, or a split with its subtrees. `label` and `counts` follow the order of the tree's classes."""
 
     label: int
     counts: tuple[int, ...]
-    split: Split | None = None
-    children: tuple[Node, ...] = field(default=(), repr=False)
-    weighted_counts: tuple[float, ...] | None = None
-    origin: Origin | None = None
-    lock: Lock | None = None
-    open: bool = False
-    id: int | None = None
-    note: str = ""
+    split: Split | None
+    children: tuple[Node, ...] = field(repr=False)
+    weighted_counts: tuple[float, ...] | None
+    origin: Origin | None
+    lock: Lock | None
+    open: bool
+    id: int | None
+    note: str
     n_leaves: int = field(init=False)
     """Leaves that some training row reaches."""
     n_nodes: int = field(init=False)
@@ -66,23 +69,55 @@ class Node:
     """The weight of the training rows that the subtree gets wrong."""
     protected: bool = field(init=False)
     """Whether this node or one below it is locked."""
+    last_id: int = field(init=False, repr=False)
+    """The greatest id in the subtree, or 0."""
+    lacks_ids: bool = field(init=False, repr=False)
+    """Whether this node or one below it has no id."""
 
-    def __post_init__(self) -> None:
-        n_leaves, n_nodes, n_open, errors, protected = 0, 1, 0, 0.0, self.lock is not None
-        for child in self.children:
-            n_leaves += child.n_leaves
-            n_nodes += child.n_nodes
-            n_open += child.n_open
-            errors += child.errors
-            protected |= child.protected
-        if not self.children:
-            n_leaves, n_open = int(any(self.counts)), int(self.open)
-            errors = sum(self.weights) - self.weights[self.label]
-        object.__setattr__(self, "n_leaves", n_leaves)
-        object.__setattr__(self, "n_nodes", n_nodes)
-        object.__setattr__(self, "n_open", n_open)
-        object.__setattr__(self, "errors", errors)
-        object.__setattr__(self, "protected", protected)
+    def __init__(
+        self,
+        label: int,
+        counts: tuple[int, ...],
+        split: Split | None = None,
+        children: tuple[Node, ...] = (),
+        weighted_counts: tuple[float, ...] | None = None,
+        origin: Origin | None = None,
+        lock: Lock | None = None,
+        open: bool = False,
+        id: int | None = None,
+        note: str = "",
+    ) -> None:
+        protected, last_id, lacks_ids = lock is not None, id or 0, id is None
+        if children:
+            n_leaves, n_nodes, n_open, errors = 0, 1, 0, 0.0
+            for child in children:
+                n_leaves += child.n_leaves
+                n_nodes += child.n_nodes
+                n_open += child.n_open
+                errors += child.errors
+                protected, lacks_ids = protected or child.protected, lacks_ids or child.lacks_ids
+                last_id = child.last_id if child.last_id > last_id else last_id
+        else:
+            weights = weighted_counts or counts
+            n_leaves, n_nodes, n_open, errors = int(any(counts)), 1, int(open), sum(weights) - weights[label]
+        object.__setattr__(self, "__class__", _Thawed)
+        new: Any = self
+        new.label, new.counts, new.split, new.children = label, counts, split, children
+        new.weighted_counts, new.origin, new.lock, new.open, new.id = weighted_counts, origin, lock, open, id
+        new.note, new.n_leaves, new.n_nodes, new.n_open, new.errors = note, n_leaves, n_nodes, n_open, errors
+        new.protected, new.last_id, new.lacks_ids = protected, last_id, lacks_ids
+        new.__class__ = Node
+
+    def over(self, children: tuple[Node, ...]) -> Node:
+        """This node with other subtrees; itself, if they are the same."""
+        return self if children == self.children else self._copy(children, self.id, self.note)
+
+    def named(self, id: int | None, note: str) -> Node:
+        return self if (id, note) == (self.id, self.note) else self._copy(self.children, id, note)
+
+    def _copy(self, children: tuple[Node, ...], id: int | None, note: str) -> Node:
+        own = self.weighted_counts, self.origin, self.lock, self.open
+        return Node(self.label, self.counts, self.split, children, *own, id, note)
 
     @property
     def n_rows(self) -> int:
@@ -109,14 +144,14 @@ class Node:
             ancestors.append(ancestors[-1].children[branch])
         for parent, branch in reversed(list(zip(ancestors, path, strict=False))):
             children = (*parent.children[:branch], subtree, *parent.children[branch + 1 :])
-            subtree = replace(parent, children=children)
+            subtree = parent.over(children)
         return subtree
 
     def nodes(self) -> list[Node]:
         """The subtree level by level, so that siblings stand together: the order of every flat form."""
         nodes = [self]
         for node in nodes:
-            nodes.extend(node.children)
+            nodes += node.children
         return nodes
 
     def walk(self, enter: Callable[[Node], bool] = lambda _: True) -> Iterator[tuple[Path, Node]]:
@@ -130,8 +165,20 @@ class Node:
 
     def rebuilt(self, change: Callable[[int, Node, tuple[Node, ...]], Node]) -> Node:
         """A copy made from the leaves up by `change(position in nodes(), node, its new children)`."""
+        return finish(self.rebuilding(change))
+
+    def rebuilding(self, change: Callable[[int, Node, tuple[Node, ...]], Node]) -> Working[Node]:
+        """`rebuilt`, in a way that can be stopped."""
         nodes = self.nodes()
-        return fold_up([len(node.children) for node in nodes], lambda p, below: change(p, nodes[p], below))[0]
+        n_children = [len(node.children) for node in nodes]
+        return (yield from folding_up(n_children, lambda p, below: change(p, nodes[p], below)))[0]
+
+
+class _Thawed(Node):
+    """A node while it is being made. Setting each field past the frozen class would take three times as long."""
+
+    __slots__ = ()
+    __setattr__, __delattr__ = object.__setattr__, object.__delattr__
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,7 +202,8 @@ class Tree:
     @classmethod
     def start(cls, table: Table, costs: Costs | None = None) -> Self:
         """One open leaf that holds every row of `table`."""
-        root = replace(leaf_of(table, table.all_rows(), costs), open=True, id=0)
+        leaf = leaf_of(table, table.all_rows(), costs)
+        root = Node(leaf.label, leaf.counts, weighted_counts=leaf.weighted_counts, open=True, id=0)
         return cls(root, table.target, table.classes, table.attributes, costs, trained_on=table.fingerprint)
 
     @cached_property
@@ -167,38 +215,59 @@ class Tree:
 
     def with_subtree(self, path: Path, subtree: Node) -> Self:
         """A tree with `subtree` at `path`. It takes over the old node's id; its new nodes get fresh ones."""
-        next_id = 1 + max(node.id or 0 for node in (*self.root.nodes(), *subtree.nodes()))
+        next_id = 1 + max(self.root.last_id, subtree.last_id)
 
         def numbered(position: int, node: Node, children: tuple[Node, ...]) -> Node:
-            if node.id is not None and children == node.children:
-                return node
-            return replace(node, children=children, id=next_id + position - 1 if node.id is None else node.id)
+            return (
+                node.over(children) if node.id is not None else node._copy(children, next_id + position - 1, node.note)
+            )
 
         old = self.root.at(path)
-        subtree = replace(subtree, id=old.id, note=subtree.note or old.note).rebuilt(numbered)
+        subtree = subtree.named(old.id, subtree.note or old.note)
+        if subtree.lacks_ids:
+            subtree = subtree.rebuilt(numbered)
         return replace(self, root=self.root.with_subtree(path, subtree))
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Pickle would otherwise recurse once per level.
         nodes = self.root.nodes()
         fields = {name: getattr(self, name) for name in self.__match_args__[1:]}
-        return _unpickle, ([replace(n, children=()) for n in nodes], [len(n.children) for n in nodes], fields)
+        return _unpickle, ([_OWN_FIELDS(node) for node in nodes], [len(n.children) for n in nodes], fields)
 
 
 def fold_up[T](n_children: Sequence[int], combine: Callable[[int, tuple[T, ...]], T]) -> list[T]:
     """`combine(position, results of its children)` for each node of a tree listed level by level."""
+    return finish(folding_up(n_children, combine))
+
+
+def folding_up[T](n_children: Sequence[int], combine: Callable[[int, tuple[T, ...]], T]) -> Working[list[T]]:
+    """`fold_up`, in a way that can be stopped."""
     end = len(n_children)
     results: list[Any] = [None] * end
-    for position in reversed(range(end)):
-        start = end - n_children[position]
-        results[position] = combine(position, tuple(results[start:end]))
-        end = start
+    with collector_paused():
+        for position in reversed(range(end)):
+            start = end - n_children[position]
+            results[position] = combine(position, tuple(results[start:end]) if start < end else ())
+            end = start
+            if position % NODES_AT_A_TIME == 1:
+                yield
     return results
 
 
-def _unpickle(bare: list[Node], n_children: list[int], fields: dict[str, Any]) -> Tree:
-    nodes: list[Node] = fold_up(n_children, lambda position, below: replace(bare[position], children=below))
-    return Tree(nodes[0], **fields)
+def parents_of(nodes: Sequence[Node]) -> Ints:
+    """For each of `Node.nodes()`, its parent's position; -1 for the root."""
+    return np.repeat(np.arange(-1, len(nodes)), [1, *(len(node.children) for node in nodes)])
+
+
+_OWN_FIELDS = attrgetter("label", "counts", "split", "weighted_counts", "origin", "lock", "open", "id", "note")
+
+
+def _unpickle(own: list[tuple[Any, ...]], n_children: list[int], fields: dict[str, Any]) -> Tree:
+    def node(position: int, below: tuple[Node, ...]) -> Node:
+        label, counts, split, *others = own[position]
+        return Node(label, counts, split, below, *others)
+
+    return Tree(fold_up(n_children, node)[0], **fields)
 
 
 def best_labels(weights: Floats | Ints, costs: Costs | None = None) -> Ints:
@@ -207,17 +276,22 @@ def best_labels(weights: Floats | Ints, costs: Costs | None = None) -> Ints:
 
 
 def best_label(node: Node, costs: Costs | None = None) -> int:
-    return int(best_labels(np.array(node.weights), costs)) if node.n_rows else node.label
+    return _best_label(node.weights, costs) if any(node.counts) else node.label
+
+
+def _best_label(weights: Sequence[float], costs: Costs | None) -> int:
+    return weights.index(max(weights)) if costs is None else int(best_labels(np.array(weights), costs))
 
 
 def leaf_of(table: Table, rows: Ints, costs: Costs | None = None, label_if_empty: int = 0) -> Node:
-    weighted = None
+    counts, weighted = table.class_counts(rows), None
     if table.weights is not None:
         weighted = tuple(np.bincount(table.labels[rows], table.weights[rows], len(table.classes)).tolist())
-    leaf = Node(label_if_empty, table.class_counts(rows), weighted_counts=weighted)
-    return replace(leaf, label=best_label(leaf, costs))
+    label = _best_label(weighted or counts, costs) if len(rows) else label_if_empty
+    return Node(label, counts, weighted_counts=weighted)
 
 
 def as_leaf(node: Node, costs: Costs | None = None) -> Node:
     """`node` without its split, predicting its majority class."""
-    return replace(node, split=None, children=(), label=best_label(node, costs), lock=None, open=False)
+    label = best_label(node, costs)
+    return Node(label, node.counts, None, (), node.weighted_counts, node.origin, None, False, node.id, node.note)

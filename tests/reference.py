@@ -107,3 +107,15 @@ def prunings(node):
             errors, leaves, nodes = map(sum, zip(*choice, strict=True))
             found.add((errors, leaves, nodes + 1))
     return found
+
+
+def ranks(values):
+    distinct = sorted({value for value in values if not math.isnan(value)})
+    return [len(distinct) if math.isnan(value) else distinct.index(value) for value in values]
+
+
+def shortest_cut(low, high):
+    """The middle of the gap, rounded to the fewest digits that keep it in the gap's middle half."""
+    middle = low / 2 + high / 2
+    cuts = (float(f"{middle:.{digits}e}") for digits in range(17))
+    return next((cut for cut in cuts if abs(cut - middle) <= high / 4 - low / 4 and low < cut < high), low)

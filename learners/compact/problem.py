@@ -9,6 +9,7 @@ import numpy as np
 from learners.arrays import Ints, Records
 from learners.coding import encode
 from learners.counting import recount
+from learners.crew import finish
 from learners.decoding import decode
 from learners.kernels.local_search import roomy_growth
 from learners.kernels.reworking import Goal
@@ -114,7 +115,7 @@ class Problem:
             new = replace(old, split=None, children=(), open=False)
             if growth.nodes[number]["n_children"]:
                 folded = _folded(growth.nodes[:n_nodes], number)
-                new = replace(decode(self.sample, growth._replace(nodes=folded), len(folded)), id=old.id, note=old.note)
+                new = finish(decode(self.sample, growth._replace(nodes=folded), len(folded))).named(old.id, old.note)
             root = root.with_subtree(path, new)
         return recount(root, task.table, task.rows, task.costs)
 

@@ -14,7 +14,6 @@ from learners.compact.relevance import needed_attributes
 from learners.compact.walker import Walker
 from learners.crew import Crew, Working
 from learners.grower import grow
-from learners.kernels.atomics import STOP
 from learners.kernels.local_search import ROW_OVERHEAD, Effort, Workshop
 from learners.kernels.structures import GREEDY, UNLIMITED, Limits
 from learners.settings import Settings
@@ -75,14 +74,12 @@ class Team:
 
     def advance(self, walkers: list[Walker], *efforts: Effort) -> Working[None]:
         """The walkers take the efforts in turn."""
-        numbers, round_number = iter(range(len(walkers))), next(self._rounds)
+        round_number = next(self._rounds)
 
-        def work(hand: int, control: Ints) -> None:
-            for number in numbers:
-                if not control[STOP]:
-                    seed = self._settings.seed_for(round_number, number)
-                    walkers[number].advance(
-                        efforts[number % len(efforts)], self.least_leaf_cost, seed, self.shop(hand), control
-                    )
+        def work(number: int, hand: int, control: Ints) -> None:
+            seed = self._settings.seed_for(round_number, number)
+            walkers[number].advance(
+                efforts[number % len(efforts)], self.least_leaf_cost, seed, self.shop(hand), control
+            )
 
-        yield from self._crew.run(work, hands=min(self._crew.size, len(walkers)))
+        yield from self._crew.map(work, range(len(walkers)))

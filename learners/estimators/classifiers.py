@@ -24,8 +24,9 @@ class ID3Classifier(TreeClassifier):
         pruning: str | None = None,
         validation_fraction: float = 1 / 3,
         class_weight: Any = None,
+        costs: Any = None,
         random_state: Any = None,
-        n_jobs: int | None = None,
+        n_jobs: int | None = -1,
     ) -> None:
         self.k = k
         self.criterion = criterion
@@ -37,6 +38,7 @@ class ID3Classifier(TreeClassifier):
         self.pruning = pruning
         self.validation_fraction = validation_fraction
         self.class_weight = class_weight
+        self.costs = costs
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -61,6 +63,7 @@ class LSID3Classifier(TreeClassifier):
         pruning: str | None = None,
         validation_fraction: float = 1 / 3,
         class_weight: Any = None,
+        costs: Any = None,
         random_state: Any = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -73,6 +76,7 @@ class LSID3Classifier(TreeClassifier):
         self.pruning = pruning
         self.validation_fraction = validation_fraction
         self.class_weight = class_weight
+        self.costs = costs
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -95,6 +99,7 @@ class IIDTClassifier(TreeClassifier):
         pruning: str | None = None,
         validation_fraction: float = 1 / 3,
         class_weight: Any = None,
+        costs: Any = None,
         random_state: Any = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -107,6 +112,7 @@ class IIDTClassifier(TreeClassifier):
         self.pruning = pruning
         self.validation_fraction = validation_fraction
         self.class_weight = class_weight
+        self.costs = costs
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -128,6 +134,7 @@ class CompactTreeClassifier(TreeClassifier):
         *,
         min_rows_per_leaf: int = 1,
         class_weight: Any = None,
+        costs: Any = None,
         random_state: Any = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -139,6 +146,7 @@ class CompactTreeClassifier(TreeClassifier):
         self.leaf_cost = leaf_cost
         self.min_rows_per_leaf = min_rows_per_leaf
         self.class_weight = class_weight
+        self.costs = costs
         self.random_state = random_state
         self.n_jobs = n_jobs
 

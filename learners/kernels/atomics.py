@@ -7,10 +7,8 @@ from numba import types
 from numba.extending import intrinsic
 
 from learners.arrays import Ints
+from learners.kernels.control import NEXT_TASK, STOP
 from learners.kernels.jit import inlined
-
-STOP, NEXT_TASK = range(2)
-"""The cells of a `control` array, which all threads of one job share."""
 
 
 def _cell(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -48,6 +46,14 @@ lower_to = _update("min")
 def lowest_bit(_context: Any, word: Any) -> Any:
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         return builder.cttz(arguments[0], ir.Constant(ir.IntType(1), 1))
+
+    return types.int64(types.int64), generate
+
+
+@intrinsic
+def count_bits(_context: Any, word: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
 
     return types.int64(types.int64), generate
 

@@ -51,7 +51,7 @@ def _least_impurity(data: Coded, limits: Limits, n_nodes: int, frames: Records, 
             if not may_split(limits, census, trial.nodes[child]["depth"]):
                 frame["total"] += census.impurity
             elif level + 1 == len(frames):
-                gain = score_attributes(data, limits, trial.rows, census, bench.tally)
+                gain = score_attributes(data, limits, trial.rows, census, None, bench.tally, control)
                 frame["total"] += census.impurity - max(gain - split_cost, 0.0)
             else:
                 level += 1

@@ -3,13 +3,16 @@
 import numpy as np
 
 from learners.arrays import Ints
+from learners.kernels.atomics import stopped
 from learners.kernels.impurity import impurity, term, x_log_x
 from learners.kernels.jit import inlined, routine
+from learners.kernels.orders import Orders
 from learners.kernels.structures import (
     BY_CATEGORY,
     BY_CUT,
     GAIN,
     GAIN_RATIO,
+    MOST_DENSE_CODES,
     MOST_EXHAUSTIVE_CATEGORIES,
     Census,
     Coded,
@@ -44,9 +47,7 @@ def unpack_test(test: int) -> tuple[int, int]:
 
 
 @inlined
-def _add_two_way(
-    data: Coded, limits: Limits, census: Census, tally: Tally, n_tests: int, test: int, rows: float
-) -> int:
+def add_two_way(data: Coded, limits: Limits, census: Census, tally: Tally, n_tests: int, test: int, rows: float) -> int:
     """Adds the test whose first branch has `rows` rows, with the class weights in `tally.left`."""
     if limits.min_rows > 1 and min(rows, census.stop - census.start - rows) < limits.min_rows:
         return n_tests
@@ -92,7 +93,7 @@ def _add_prefixes(
     for line in tally.order[1 : end - 1]:
         rows += _move_left(tally, census, lines, int(line))
         test = pack_test(kind, line_code(tally, lines, int(line)))
-        n_tests = _add_two_way(data, limits, census, tally, n_tests, test, rows)
+        n_tests = add_two_way(data, limits, census, tally, n_tests, test, rows)
     return n_tests
 
 
@@ -106,7 +107,7 @@ def _list_two_groups(data: Coded, limits: Limits, census: Census, lines: Lines, 
             for place in range(count - 1):
                 if mask >> place & 1:
                     rows += _move_left(tally, census, lines, int(tally.order[place + 1]))
-            n_tests = _add_two_way(data, limits, census, tally, n_tests, pack_test(SUBSET, mask), rows)
+            n_tests = add_two_way(data, limits, census, tally, n_tests, pack_test(SUBSET, mask), rows)
         return n_tests
     # With two classes the best subset is a prefix of this order (Breiman); with more, it is a heuristic.
     for slot in range(census.n_classes if census.n_classes > 2 else 1):
@@ -187,15 +188,26 @@ def _score_flags(data: Coded, rows: Ints, census: Census, tally: Tally) -> float
 
 
 @inlined
-def score_attributes(data: Coded, limits: Limits, rows: Ints, census: Census, tally: Tally) -> float:
-    """Fills `tally.best` with each attribute's best test; returns the greatest gain, or -1 if there is none."""
+def score_attributes(
+    data: Coded, limits: Limits, rows: Ints, census: Census, orders: Orders | None, tally: Tally, control: Ints
+) -> float:
+    """Fills `tally.best` with the best test of each attribute that has no lane in `orders`.
+
+    Returns the greatest gain, or -1 if there is none or the job was stopped.
+    """
     first, greatest = 0, -1.0
     if data.n_flags and limits.min_rows == 1 and limits.criterion == GAIN:
         first, greatest = data.n_flags, _score_flags(data, rows, census, tally)
-    dense_end = tally_dense(data, rows, census, first, tally)
+    dense_end = tally_dense(
+        data, rows, census, first, MOST_DENSE_CODES if orders is None else orders.most_tallied, tally
+    )
     for attribute in range(first, len(data.attributes)):
+        if orders is not None and orders.lanes[attribute] >= 0:
+            continue
         if attribute < dense_end:
             lines = Lines(data.first_codes[attribute] * census.width, data.attributes[attribute]["n_codes"], True)
+        elif stopped(control):
+            return -1.0
         else:
             lines = tally_sparse(data, rows, census, attribute, 0, tally)
         n_tests = _list_tests(data, limits, census, attribute, lines, tally)

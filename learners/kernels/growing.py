@@ -5,8 +5,10 @@ from learners.kernels.atomics import stopped
 from learners.kernels.chance import derive, draw_by_gain
 from learners.kernels.gains import list_tests, score_attributes
 from learners.kernels.jit import inlined, kernel, routine
+from learners.kernels.orders import Orders, share_out
 from learners.kernels.splitting import split_node
 from learners.kernels.structures import GAIN_RATIO, GREEDY, RANDOM, Census, Coded, Growth, Limits, Tally
+from learners.kernels.sweeping import sweep_attributes
 from learners.kernels.tallies import take_census
 
 ZERO_GAIN_CHANCE = 1e-3
@@ -67,12 +69,13 @@ def grow(
     seed: int,
     most_leaves: int,
     growth: Growth,
+    orders: Orders | None,
     tally: Tally,
     control: Ints,
 ) -> tuple[int, int]:
     """Grows the planted root; gives up once past `most_leaves`. Returns the numbers of leaves and nodes.
 
-    The first of `samplers` picks the root's split, the second all others.
+    The first of `samplers` picks the root's split, the second all others. `orders` only saves time.
     """
     n_leaves, n_nodes, n_pending = 1, 1, 1
     growth.pending[0] = 0
@@ -82,10 +85,13 @@ def grow(
         census = visit(data, limits, growth, position, tally)
         if not may_split(limits, census, growth.nodes[position]["depth"]):
             continue
-        greatest = score_attributes(data, limits, growth.rows, census, tally)
+        sampler = samplers[1] if position else samplers[0]
+        greatest = score_attributes(data, limits, growth.rows, census, orders, tally, control)
+        if orders is not None:
+            only_winners = sampler == GREEDY and limits.criterion != GAIN_RATIO
+            greatest = sweep_attributes(data, limits, orders, census, greatest, only_winners, tally, control)
         if greatest < limits.min_gain * census.weight:
             continue
-        sampler = samplers[1] if position else samplers[0]
         if sampler == GREEDY:
             attribute = _pick_greedily(limits, greatest, tally)
         else:
@@ -95,6 +101,8 @@ def grow(
             n_tests = list_tests(data, limits, growth.rows, census, attribute, tally)
             test = tally.tests[derive(seed, -2 - position) % n_tests]["test"]
         first_child, n_nodes = (n_nodes, split_node(data, limits, growth, position, attribute, test, n_nodes, tally))
+        if orders is not None:
+            share_out(orders, growth, position, tally, control)
         n_leaves += n_nodes - first_child - 1
         for child in range(first_child, n_nodes):
             growth.pending[n_pending] = child
@@ -103,9 +111,19 @@ def grow(
 
 
 @kernel
-def grow_tree(data: Coded, limits: Limits, sampler: int, seed: int, growth: Growth, tally: Tally, control: Ints) -> int:
-    """Grows the planted root to the end; returns the number of nodes."""
-    return grow(data, limits, (sampler, sampler), seed, len(growth.rows), growth, tally, control)[1]
+def grow_tree(
+    data: Coded,
+    limits: Limits,
+    sampler: int,
+    seed: int,
+    most_leaves: int,
+    growth: Growth,
+    orders: Orders,
+    tally: Tally,
+    control: Ints,
+) -> int:
+    """Grows the planted root until it is past `most_leaves`; returns the number of nodes."""
+    return grow(data, limits, (sampler, sampler), seed, most_leaves, growth, orders, tally, control)[1]
 
 
 @kernel

@@ -127,7 +127,7 @@ def _propose(
             RANDOM if derive(seed, 7) % 3 == 0 and not is_bare else STOCHASTIC,
             STOCHASTIC if move % 2 and not is_bare else GREEDY,
         )
-        n_nodes = grow(data, limits, samplers, derive(seed, 8), len(trial.rows), trial, shop.tally, control)[1]
+        n_nodes = grow(data, limits, samplers, derive(seed, 8), len(trial.rows), trial, None, shop.tally, control)[1]
         spell_tests(data, trial, n_nodes)
     if on_top and n_nodes == 3:
         trial.nodes[0]["first_child"], trial.nodes[0]["n_children"] = 1, 2

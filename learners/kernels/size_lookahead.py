@@ -102,7 +102,9 @@ def _smallest_sample(
     for sample in range(samples):
         plant(bench.sample, bench.trial.rows, node["start"], node["stop"], node["depth"])
         limit = UNLIMITED if pruned else smallest - 1
-        leaves, n_nodes = grow(data, limits, _SID3, derive(seed, sample), limit, bench.sample, bench.tally, control)
+        leaves, n_nodes = grow(
+            data, limits, _SID3, derive(seed, sample), limit, bench.sample, None, bench.tally, control
+        )
         if pruned and not stopped(control):
             leaves = settle(bench.sample.nodes, n_nodes, pruned)
         smallest = min(smallest, leaves)

@@ -8,6 +8,8 @@ from learners.kernels.jit import inlined, routine
 from learners.kernels.structures import Coded, Growth, Limits, Tally
 from learners.kernels.tallies import list_codes, order_by_share, own_code, take_census, tally_sparse
 
+_BATCH = 56
+
 
 @inlined
 def place_node(growth: Growth, position: int, start: int, stop: int, depth: int) -> None:
@@ -48,14 +50,16 @@ def _part_at_cut(
     data: Coded, rows: Ints, start: int, stop: int, attribute: int, last_code: int, also: int, tally: Tally
 ) -> int:
     middle, n_later = start, 0
-    for row in rows[start:stop]:
-        # Writing to both sides avoids a branch that the processor could not predict.
-        code = own_code(data, row, attribute)
-        earlier = (code <= last_code) | (code == also)
-        rows[np.uint64(middle)] = row
-        tally.spare_rows[np.uint64(n_later)] = row
-        middle += earlier
-        n_later += 1 - earlier
+    for first in range(start, stop, _BATCH):
+        # With no write between them, a batch's scattered reads overlap.
+        end, are_later = min(first + _BATCH, stop), 0
+        for index in range(end - 1, first - 1, -1):
+            code = own_code(data, rows[np.uint64(index)], attribute)
+            are_later = 2 * are_later + ((code > last_code) & (code != also))
+        for index in range(np.uint64(first), np.uint64(end)):
+            # Writing to both sides avoids a branch that the processor could not predict.
+            rows[np.uint64(middle)] = tally.spare_rows[np.uint64(n_later)] = rows[index]
+            middle, n_later, are_later = middle + 1 - (are_later & 1), n_later + (are_later & 1), are_later >> 1
     for index in range(n_later):
         rows[np.uint64(middle + index)] = tally.spare_rows[np.uint64(index)]
     return middle

@@ -37,6 +37,9 @@ class Coded(NamedTuple):
     """x ln x of every whole number up to the total weight; empty if weights are not whole."""
     unit_weights: bool
 
+    def take(self, rows: Ints) -> Self:
+        return self._replace(codes=self.codes.take(rows, axis=0), labels=self.labels[rows], weights=self.weights[rows])
+
 
 CODED_ATTRIBUTE = np.dtype([(name, np.int64) for name in ("n_codes", "missing_code", "form")], align=True)
 
@@ -95,15 +98,16 @@ class Tally(NamedTuple):
 
     @classmethod
     def for_data(cls, data: Coded) -> Self:
-        n_codes = data.attributes["n_codes"]
-        most = int(n_codes.max(initial=1))
-        grouped = int(n_codes[data.attributes["form"] == BY_TWO_GROUPS].max(initial=0))
+        described = data.attributes.tolist()
+        n_codes = [count for count, _, _ in described]
+        most = max(n_codes, default=1)
+        grouped = max((count for count, _, form in described if form == BY_TWO_GROUPS), default=0)
         width = data.n_classes + 1
         return cls(
             class_slots=np.empty(width, np.uint32),
             totals=np.empty(width),
             left=np.empty(width),
-            counts=np.empty(max(int(n_codes[n_codes <= MOST_DENSE_CODES].sum()), most) * width),
+            counts=np.empty(max(sum(count for count in n_codes if count <= MOST_DENSE_CODES), most) * width),
             line_codes=np.empty(most, np.uint32),
             code_lines=np.empty(most, np.uint32),
             bits=np.zeros(most // 64 + most // 4096 + 2, np.int64),

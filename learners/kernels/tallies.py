@@ -6,7 +6,7 @@ from learners.arrays import Ints
 from learners.kernels.atomics import lowest_bit
 from learners.kernels.impurity import impurity, term
 from learners.kernels.jit import inlined
-from learners.kernels.structures import MOST_DENSE_CODES, Census, Coded, Limits, Lines, Tally
+from learners.kernels.structures import Census, Coded, Limits, Lines, Tally
 
 
 @inlined
@@ -21,8 +21,14 @@ def take_census(data: Coded, limits: Limits, rows: Ints, start: int, stop: int, 
     totals = tally.totals
     for label in range(data.n_classes):
         totals[label] = 0.0
-    for row in rows[start:stop]:
-        totals[data.labels[row]] += data.weights[row]
+    if data.unit_weights and data.n_classes == 2:
+        ones = 0
+        for row in rows[start:stop]:
+            ones += data.labels[row]
+        totals[0], totals[1] = stop - start - ones, ones
+    else:
+        for row in rows[start:stop]:
+            totals[data.labels[row]] += data.weights[row]
     n_classes, weight, heaviest, terms = 0, 0.0, 0.0, 0.0
     for label in range(data.n_classes):
         total = totals[label]
@@ -54,12 +60,12 @@ def tally_flags(data: Coded, rows: Ints, census: Census, tally: Tally) -> None:
 
 
 @inlined
-def tally_dense(data: Coded, rows: Ints, census: Census, first: int, tally: Tally) -> int:
+def tally_dense(data: Coded, rows: Ints, census: Census, first: int, most_codes: int, tally: Tally) -> int:
     """Tallies in one pass the attributes from `first` on that have few codes for this many rows.
 
     Returns the first attribute that is left out.
     """
-    most = min(MOST_DENSE_CODES, 2 * (census.stop - census.start))
+    most = min(most_codes, 2 * (census.stop - census.start))
     counts, first_codes = tally.counts, data.first_codes
     end = first
     while end < len(data.attributes) and data.attributes[end]["n_codes"] <= most:
