@@ -7,6 +7,8 @@ from contextlib import contextmanager
 NODES_AT_A_TIME = 4096
 ROWS_AT_A_TIME = 2_000_000
 """Either takes about a hundredth of a second."""
+ROWS_PACED_FROM = 10_000
+"""A pass over fewer rows is too short to yield after."""
 
 
 @contextmanager

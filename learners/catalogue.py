@@ -1,17 +1,19 @@
 """The learners by name, and the way to run one."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
 from learners.compact.search import compact
-from learners.concepts import xor
+from learners.concepts import numeric_xor, xor
 from learners.crew import Anytime, Crew, last, within
 from learners.errors import InputError
+from learners.grower import MOST_SUBTREE_ROWS
 from learners.id3 import id3
 from learners.iidt import iidt
 from learners.lsid3 import lsid3
+from learners.routing import route
 from learners.settings import Settings
 from learners.task import Task
 from learners.tree import Node, Tree
@@ -98,6 +100,15 @@ def rehearse(settings: Settings) -> None:
 
 
 @cache
+def _rehearse_large_table() -> None:
+    """Only part of a large table, with numbers, needs every kernel of the grower."""
+    table = numeric_xor(1, 0, MOST_SUBTREE_ROWS + 2)
+    root = last(learn(replace(Task.at(Tree.start(table), (), table), rows=table.all_rows()[1:]), Settings("id3")))
+    route(root, table)
+
+
+@cache
 def _rehearse(name: str, k: int) -> None:
+    _rehearse_large_table()
     table = xor(2, 1, 12)
     last(learn(Task.at(Tree.start(table), (), table), Settings(name, steps=1, k=k)))

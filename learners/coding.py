@@ -8,14 +8,13 @@ from itertools import accumulate
 import numpy as np
 
 from learners.arrays import Floats, Ints
-from learners.bulk import ROWS_AT_A_TIME
+from learners.bulk import ROWS_AT_A_TIME, ROWS_PACED_FROM
 from learners.crew import Working, finish
 from learners.kernels.recoding import close_gaps, interleave
 from learners.kernels.structures import BY_CATEGORY, BY_CUT, BY_TWO_GROUPS, CODED_ATTRIBUTE, MOST_MASKED_CODES, Coded
 from learners.table import Attribute, Table
 
 _LARGEST_LOG_TABLE = 2**24
-_FEWEST_PACED_ROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -96,7 +95,7 @@ def _codes_by_column(table: Table, rows: Ints, columns: list[int], most_codes: i
         close_gaps(table.ranks[column], rows, own, words)
         if most_codes is not None:
             _coarsen(table, rows, column, own, most_codes)
-        if len(rows) > _FEWEST_PACED_ROWS:
+        if len(rows) > ROWS_PACED_FROM:
             yield
     return codes
 

@@ -10,9 +10,9 @@ from learners.holdout import hold_out
 from learners.models import Model
 from learners.pruning.cost_complexity import N_FOLDS, cross_validate
 from learners.pruning.error_based import prune_error_based
-from learners.pruning.reduced_error import prune_reduced_error
+from learners.pruning.reduced_error import pruning_reduced_error
 from learners.pruning.rule_pruning import prune_to_rules
-from learners.pruning.size_limit import prune_to_size
+from learners.pruning.size_limit import pruning_to_size
 from learners.rules import RuleList
 from learners.settings import Settings
 from learners.table import Table
@@ -31,12 +31,12 @@ def prune(task: Task, settings: Settings) -> Working[Node]:
         root = yield from prune_error_based(task)
     elif settings.pruning == "reduced-error":
         assert task.validation is not None
-        root = prune_reduced_error(root, task.validation, task.costs)
+        root = yield from pruning_reduced_error(root, task.validation, task.costs)
     elif settings.pruning in ("cost-complexity", "cost-complexity-1se"):
         per_fold = replace(settings, seconds=settings.seconds and settings.seconds / N_FOLDS)
         scores = yield from cross_validate(task, lambda fold: final_tree(fold.cleared(), per_fold), settings.seed)
         root = scores.pruned(one_standard_error=settings.pruning.endswith("1se"))
-    return prune_to_size(root, settings.max_leaves, settings.max_nodes, task.costs)
+    return (yield from pruning_to_size(root, settings.max_leaves, settings.max_nodes, task.costs))
 
 
 def fit(table: Table, settings: Settings, start: Tree | None = None, costs: Costs | None = None) -> Model:

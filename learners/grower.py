@@ -21,7 +21,8 @@ from learners.tree import Costs, Node
 
 BRIEF_CELLS = 20_000
 """Work on fewer cells than this ends before a thread could be woken for it."""
-_MOST_SUBTREE_ROWS = 20_000
+MOST_SUBTREE_ROWS = 20_000
+"""The largest node that one thread grows to the end."""
 
 
 @dataclass(frozen=True)
@@ -144,7 +145,7 @@ class _Desk:
 
 
 def _is_large(node: Any) -> bool:
-    return bool(node["stop"] - node["start"] > _MOST_SUBTREE_ROWS)
+    return bool(node["stop"] - node["start"] > MOST_SUBTREE_ROWS)
 
 
 def _grow_by_rule(grown: Grown, sampler: int, crew: Crew, seed: int) -> Working[None]:

@@ -29,24 +29,24 @@ def _default_steps(sample: Sample, root: Node) -> float:
 
 
 def iidt(task: Task, settings: Settings, crew: Crew) -> Anytime[Node]:
-    whole = task.sample(task.rows, settings.binary)
+    whole = yield from task.sampling(task.rows, settings.binary)
 
     def lsid3(rows: Ints, r: int, seed: int) -> Working[Grown]:
-        sample = whole if len(rows) == len(task.rows) else task.sample(rows, settings.binary)
+        sample = whole if len(rows) == len(task.rows) else (yield from task.sampling(rows, settings.binary))
         # r cuts are drawn for a numeric attribute, so that it gets the same effort as any other.
-        return grow_lsid3(sample, Sampling(r, most_tests=1), seed, crew)
+        return (yield from grow_lsid3(sample, Sampling(r, most_tests=1), seed, crew))
 
     def greedy(rows: Ints, _path: Path) -> Working[Node]:
-        return (yield from lsid3(rows, 0, 0)).root(task.costs)
+        return (yield from (yield from lsid3(rows, 0, 0)).decoding(task.costs))
 
     def rebuild(root: Node, path: Path, r: int, attempt: int) -> Working[Node | None]:
         grown = yield from lsid3(rows_at(root, path, task.table, task.rows), r, settings.seed_for(attempt))
         if settings.learner == "sequenced":
-            return grown.root(task.costs)
+            return (yield from grown.decoding(task.costs))
         if settings.judge == "size":
-            return grown.root(task.costs) if _is_smaller(grown, root.at(path)) else None
+            return (yield from grown.decoding(task.costs)) if _is_smaller(grown, root.at(path)) else None
         assert task.validation is not None
-        held_out, new = rows_at(root, path, task.validation), grown.root(task.costs)
+        held_out, new = rows_at(root, path, task.validation), (yield from grown.decoding(task.costs))
         old_score, new_score = (_weight_of_hits(node, task.validation, held_out) for node in (root.at(path), new))
         return new if new_score > old_score else None
 

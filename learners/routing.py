@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from learners.arrays import Flags, Ints, Records
-from learners.bulk import NODES_AT_A_TIME
+from learners.bulk import NODES_AT_A_TIME, ROWS_PACED_FROM
 from learners.crew import Working
 from learners.kernels.descent import N_LANES, ROUTE, STEP, Routes, descend
 from learners.table import Table
@@ -99,7 +99,9 @@ def route(root: Node, table: Table, rows: Ints | None = None) -> Arrival:
 def routing(nodes: Sequence[Node], table: Table, rows: Ints) -> Working[Arrival]:
     """`route` for a root's `nodes()`, in a way that can be stopped."""
     router, parts = Router([node.split for node in nodes], table), []
-    for start in range(0, max(len(rows), 1), _ROWS_SENT_AT_A_TIME):
+    if len(rows) < ROWS_PACED_FROM:
+        return router.send(rows)
+    for start in range(0, len(rows), _ROWS_SENT_AT_A_TIME):
         yield
         parts.append(router.send(rows[start : start + _ROWS_SENT_AT_A_TIME]))
     reached, guessed, met = zip(*parts, strict=True)

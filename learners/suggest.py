@@ -7,7 +7,7 @@ import numpy as np
 
 from learners.arrays import Records
 from learners.coding import Sample
-from learners.crew import Anytime, Crew
+from learners.crew import Anytime, Crew, Working
 from learners.grower import Grown
 from learners.kernels.size_lookahead import Sampling
 from learners.kernels.structures import Limits
@@ -36,20 +36,23 @@ def suggest(task: Task, settings: Settings) -> Anytime[list[Suggestion]]:
     if task.start.is_pure:
         yield []
         return
-    sample = replace(task, attributes=None).sample(task.rows, settings.binary)
+    with Crew(settings.n_jobs) as crew:
+        yield from task.table.ranking(crew)
+    sample = yield from replace(task, attributes=None).sampling(task.rows, settings.binary)
     names = [task.table.attributes[column].name for column in sample.columns]
     candidates = np.array([task.attributes is None or name in task.attributes for name in names], np.bool_)
     grown = Grown(sample, Limits())
     grown.list_open()
     found: dict[int, Suggestion] = {}
 
-    def absorb(verdicts: Records, attributes: list[int], r: int) -> list[Suggestion]:
+    def absorb(verdicts: Records, attributes: list[int], r: int) -> Working[list[Suggestion]]:
         for attribute in attributes:
             cost, gain, test = verdicts[attribute].tolist()
             known = found.get(attribute)
             if known is None or known.leaves is None or cost < known.leaves:
                 bits = gain / sum(task.start.weights) / math.log(2)
                 known = Suggestion(_split_of(sample, attribute, test), bits, int(cost) if r else None)
+                yield
             found[attribute] = replace(known, samples=max(0, 2 * r - 1))
         return sorted(found.values(), key=lambda one: (one.leaves or math.inf, -one.gain, one.split.attribute))
 
@@ -60,7 +63,7 @@ def suggest(task: Task, settings: Settings) -> Anytime[list[Suggestion]]:
             question = grown.question(1, candidates)
             yield from grown.answer(question, size_lookahead(sample, limits, sampling, settings.seed_for(r)), crew)
             verdicts = question.verdicts[0]
-            yield absorb(verdicts, np.flatnonzero(np.isfinite(verdicts["cost"])).tolist(), r)
+            yield (yield from absorb(verdicts, np.flatnonzero(np.isfinite(verdicts["cost"])).tolist(), r))
 
 
 def _split_of(sample: Sample, attribute: int, test: int) -> Split:

@@ -49,6 +49,9 @@ class Task:
     def cleared(self) -> Self:
         """The same task with only the protected splits of `start`."""
 
+        if not self.start.protected:
+            return replace(self, start=as_leaf(self.start, self.costs))
+
         def cut(_: int, node: Node, below: tuple[Node, ...]) -> Node:
             return node.over(below) if node.protected else as_leaf(node, self.costs)
 

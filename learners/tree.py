@@ -1,5 +1,6 @@
 """The immutable tree that hand-built and learned trees share. Nothing here recurses: depth is no limit."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,8 +10,8 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from learners.arrays import Floats, Ints
-from learners.bulk import NODES_AT_A_TIME, collector_paused
-from learners.crew import Working, finish
+from learners.bulk import collector_paused
+from learners.crew import HEARTBEAT_SECONDS, Working, finish
 from learners.table import Attribute, Table
 
 type Path = tuple[int, ...]
@@ -244,13 +245,15 @@ def folding_up[T](n_children: Sequence[int], combine: Callable[[int, tuple[T, ..
     """`fold_up`, in a way that can be stopped."""
     end = len(n_children)
     results: list[Any] = [None] * end
+    next_pause = time.monotonic() + HEARTBEAT_SECONDS
     with collector_paused():
         for position in reversed(range(end)):
             start = end - n_children[position]
             results[position] = combine(position, tuple(results[start:end]) if start < end else ())
             end = start
-            if position % NODES_AT_A_TIME == 1:
+            if position % 16 == 15 and time.monotonic() > next_pause:
                 yield
+                next_pause = time.monotonic() + HEARTBEAT_SECONDS
     return results
 
 

@@ -3,9 +3,11 @@
 import itertools
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from learners.bulk import collector_paused
 from learners.json_fields import Field, parse
 from learners.table import Attribute, Kind
 from learners.tree import Lock, Node, Origin, Split, Tree
@@ -21,16 +23,16 @@ _ORIGINS: tuple[Origin, ...] = ("hand", "learned")
 def tree_to_json(tree: Tree) -> str:
     nodes = tree.root.nodes()
     positions = itertools.count(1)
-    entries = [_node_entry(node, [next(positions) for _ in node.children], tree) for node in nodes]
+    entries = (_node_entry(node, [next(positions) for _ in node.children], tree) for node in nodes)
     return document_text({"format": FORMAT, "version": VERSION} | header_entries(tree) | {"nodes": entries})
 
 
 def document_text(document: dict[str, Any]) -> str:
     """JSON with one line for each field, attribute and node, so that files read and compare well."""
-    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False).encode
     lines = []
     for key, value in document.items():
-        is_listing = isinstance(value, list) and value and isinstance(value[0], dict)
+        is_listing = isinstance(value, Iterator) or (isinstance(value, list) and value and isinstance(value[0], dict))
         text = "[\n  " + ",\n  ".join(map(encode, value)) + "\n ]" if is_listing else encode(value)
         lines.append(f" {encode(key)}: {text}")
     return "{\n" + ",\n".join(lines) + "\n}\n"
@@ -92,6 +94,7 @@ def tree_from_json(text: str | bytes) -> Tree:
     return read_tree(parse(text))
 
 
+@collector_paused()
 def read_tree(document: Field) -> Tree:
     tree = read_header(document, FORMAT, VERSION)
     entries = document["nodes"].each(lambda entry: entry)
@@ -100,7 +103,8 @@ def read_tree(document: Field) -> Tree:
     order, linked = [0], {0}
     for position in order:
         for child in children[position]:
-            entries[position].require(child not in linked, f"has child {child}, which is linked twice")
+            if child in linked:
+                entries[position].refuse(f"has child {child}, which is linked twice")
             linked.add(child)
             order.append(child)
     document["nodes"].require(len(order) == len(entries), "holds nodes that the root does not lead to")
@@ -108,7 +112,7 @@ def read_tree(document: Field) -> Tree:
     ids = _read_ids(entries)
     nodes: dict[int, Node] = {}
     for position in reversed(order):
-        below = tuple(nodes[child] for child in children[position])
+        below = tuple([nodes[child] for child in children[position]])
         nodes[position] = _read_node(entries[position], ids[position], below, tree)
     return replace(tree, root=nodes[0])
 
@@ -170,8 +174,9 @@ def _read_ids(entries: tuple[Field, ...]) -> list[int]:
     given = [entry.optional("id", Field.whole, None) for entry in entries]
     taken: set[int] = set()
     for entry, node_id in zip(entries, given, strict=True):
+        if node_id in taken:
+            entry.refuse(f"repeats the id {node_id}")
         if node_id is not None:
-            entry.require(node_id not in taken, f"repeats the id {node_id}")
             taken.add(node_id)
     spare = itertools.count(max([len(entries), *taken]) + 1)
     return [i if i is not None else next(spare) if p in taken else p for p, i in enumerate(given)]
@@ -180,7 +185,8 @@ def _read_ids(entries: tuple[Field, ...]) -> list[int]:
 def _read_node(entry: Field, node_id: int, children: tuple[Node, ...], tree: Tree) -> Node:
     split = entry.optional("split", lambda field: read_split(field, tree), None)
     expected = split.n_branches if split else 0
-    entry.require(len(children) == expected, f"has {len(children)} children, but its split has {expected} branches")
+    if len(children) != expected:
+        entry.refuse(f"has {len(children)} children, but its split has {expected} branches")
     return Node(
         tree.classes.index(entry["label"].one_of(tree.classes, "the classes")),
         entry["counts"].each(Field.whole, len(tree.classes)),
@@ -197,22 +203,24 @@ def _read_node(entry: Field, node_id: int, children: tuple[Node, ...], tree: Tre
 
 def read_split(entry: Field, tree: Tree) -> Split:
     attribute = tree.attribute(entry["attribute"].one_of(tree.attributes_by_name, "the attributes"))
+    cuts: tuple[float, ...] = ()
+    groups: tuple[tuple[str, ...], ...] = ()
+    strict = False
     if attribute.has_categories:
         groups = entry["groups"].each(lambda group: group.each(Field.text))
         members = [category for group in groups for category in group]
         entry["groups"].require(groups and len(set(members)) == len(members), "is empty or names a category twice")
-        split = Split(attribute.name, groups=groups)
     else:
         cuts = entry["cuts"].each(lambda cut: _read_cut(cut, attribute))
-        entry["cuts"].require(list(cuts) == sorted(set(cuts)), "must ascend")
-        split = Split(attribute.name, cuts, strict=entry.optional("strict", Field.flag, False))
-    split = replace(
-        split,
-        missing=entry["missing"].whole(split.n_value_branches + 1),
-        missing_guessed=entry.optional("missing_guessed", Field.flag, False),
+        if len(cuts) > 1:
+            entry["cuts"].require(list(cuts) == sorted(set(cuts)), "must ascend")
+        strict = entry.optional("strict", Field.flag, False)
+    missing = entry["missing"].whole((len(groups) or len(cuts) + 1) + 1)
+    split = Split(
+        attribute.name, cuts, groups, missing, 0, strict, entry.optional("missing_guessed", Field.flag, False)
     )
     entry.require(split.n_branches > 1, "has only one branch")
-    return replace(split, other=entry["other"].whole(split.n_branches)) if split.groups else split
+    return replace(split, other=entry["other"].whole(split.n_branches)) if groups else split
 
 
 def _read_cut(field: Field, attribute: Attribute) -> float:

@@ -63,6 +63,7 @@ class _Search:
         frontier.add(start)
         frontier.add(prune_to_size(bare, settings.max_leaves, settings.max_nodes, self._task.costs))
         team = self._team_for(start)
+        yield None
         if not team.problem.sample.columns or not loss_of(bare, self._task):
             frontier.add((yield from tune_cuts(self._task, start, _is_tunable)))
             yield frontier.offer(self._leaf_cost)
@@ -130,6 +131,7 @@ class _Search:
         settings = self._settings
         root = prune_to_size(walker.best_tree(team.shop(0)), settings.max_leaves, None, self._task.costs)
         is_new = self._frontier.add(root)
+        yield
         is_coarse = team.problem.is_sampled or (team.problem.data.attributes["n_codes"] > MOST_CODES // 2).any()
         if exactly and is_coarse:
             is_new |= self._frontier.add((yield from tune_cuts(self._task, root, lambda node: not node.protected)))

@@ -37,6 +37,7 @@ def suggest_compact(task: Task, settings: Settings) -> Anytime[list[Suggestion]]
             for one in ranking
         ]
         ranking.sort(key=lambda one: one.split is not top)
+        yield None
         team = Team(Problem(whole, settings.limits, 0, settings.seed), settings, crew)
         yield from team.find_needed_attributes()
         walkers = []

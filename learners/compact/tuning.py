@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from learners.arrays import Floats, Ints
-from learners.counting import recount
+from learners.counting import recounting
 from learners.crew import Working
 from learners.routing import branches, partition
 from learners.scoring import predict
@@ -27,26 +27,28 @@ def tune_cuts(task: Task, root: Node, which: Callable[[Node], bool]) -> Working[
             continue
         if split.cuts and which(node):
             weights = 1 if table.weights is None else table.weights[rows]
-            losses = [
-                costs[table.labels[rows], predict(child, table, rows).labels] * weights for child in node.children
-            ]
+            losses = []
+            for child in node.children:
+                losses.append(costs[table.labels[rows], predict(child, table, rows).labels] * weights)
+                yield
             values = table.values[table.column_of(split.attribute), rows]
-            split = _best_cuts(
-                split, table.attribute(split.attribute), values, np.array(losses), branches(split, table, rows)
-            )
+            taken = branches(split, table, rows)
+            split = yield from _best_cuts(split, table.attribute(split.attribute), values, np.array(losses), taken)
             root = root.with_subtree(path, replace(node, split=split))
         pending += [((*path, branch), part) for branch, part in enumerate(partition(split, table, rows))]
         yield
-    return recount(root, table, task.rows, task.costs)
+    return (yield from recounting(root, table, task.rows, task.costs))
 
 
-def _best_cuts(split: Split, attribute: Attribute, values: Floats, losses: Floats, taken: Ints) -> Split:
+def _best_cuts(split: Split, attribute: Attribute, values: Floats, losses: Floats, taken: Ints) -> Working[Split]:
     """By dynamic programming over the distinct values. `losses[branch, row]` is a row's loss in that branch."""
     present = np.flatnonzero(~np.isnan(values))
     distinct, places = np.unique(values[present], return_inverse=True)
+    yield
     if len(distinct) <= len(split.cuts):
         return split
     sums = [np.cumsum(np.bincount(places, loss[present])) for loss in losses[: split.n_value_branches]]
+    yield
     # before[b][v]: the least loss of the values up to v in the branches up to b, less their loss in branch b + 1.
     least, before = sums[0], []
     for following in sums[1:]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from learners.arrays import Flags, Ints, Records
 from learners.kernels.atomics import claim_task, load, lower_to, stopped
-from learners.kernels.chance import derive, draw_by_gain
+from learners.kernels.chance import derive, uniform
 from learners.kernels.gains import best_test, list_tests
 from learners.kernels.growing import ZERO_GAIN_CHANCE, grow, visit
 from learners.kernels.jit import kernel, routine
@@ -75,14 +75,23 @@ def start_task(data: Coded, limits: Limits, question: Question, task: int, bench
 
 
 @routine
-def _allot_samples(sampling: Sampling, n_rows: int, tests: Records, n_tests: int, best: int, seed: int) -> None:
-    drawn = n_tests > sampling.most_tests
-    for test in tests[:n_tests]:
-        test["samples"] = 0 if drawn else sampling.r
-    if drawn:
-        tests[best]["samples"] = 1
-        for draw in range(math.ceil(sampling.p * n_rows) if sampling.p > 0 else sampling.r * sampling.most_tests):
-            tests[draw_by_gain(tests, n_tests, ZERO_GAIN_CHANCE, derive(seed, -2 - draw))]["samples"] += 1
+def _allot_samples(sampling: Sampling, n_rows: int, tests: Records, best: int, seed: int, control: Ints) -> None:
+    drawn, total = len(tests) > sampling.most_tests, 0.0
+    for test in tests:
+        # A size lookahead has no use for the spread, so that field holds the chances up to each test.
+        total += test["gain"] + ZERO_GAIN_CHANCE
+        test["samples"], test["spread"] = 0 if drawn else sampling.r, total
+    if not drawn:
+        return
+    tests[best]["samples"] = 1
+    for draw in range(math.ceil(sampling.p * n_rows) if sampling.p > 0 else sampling.r * sampling.most_tests):
+        if stopped(control):
+            return
+        point, low, high = uniform(derive(seed, -2 - draw)) * total, 0, len(tests) - 1
+        while low < high:
+            middle = (low + high) >> 1
+            low, high = (middle + 1, high) if tests[middle]["spread"] <= point else (low, middle)
+        tests[low]["samples"] += 1
 
 
 @routine
@@ -132,7 +141,7 @@ def estimate_sizes(
             derive(derive(seed, question.growth.pending[index]), attribute),
             best_test(bench.tally, n_tests),
         )
-        _allot_samples(sampling, node["stop"] - node["start"], tests, n_tests, greediest, task_seed)
+        _allot_samples(sampling, node["stop"] - node["start"], tests[:n_tests], greediest, task_seed, control)
         verdict, own_bound = question.verdicts[index, attribute], UNLIMITED
         for turn in range(n_tests):
             place = (greediest + turn) % n_tests

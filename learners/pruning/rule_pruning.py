@@ -28,7 +28,7 @@ class _Judge:
         self._labels = task.table.labels[task.rows]
         self.weights = np.ones(len(task.rows)) if task.table.weights is None else task.table.weights[task.rows]
 
-    def simplify(self, holds: list[Flags], fixed: int, label: int) -> tuple[float, list[int]]:
+    def simplify(self, holds: list[Flags], fixed: int, label: int) -> Working[tuple[float, list[int]]]:
         """Drops, one at a time, the conditions from place `fixed` on whose loss does no harm."""
         kept = list(range(len(holds)))
         wrong = self.weights * (self._labels != label)
@@ -39,6 +39,7 @@ class _Judge:
             failures += ~mask
             culprit += ~mask * np.int32(place)
         while True:
+            yield
             near = np.flatnonzero(failures <= 1)
             slots = np.where(failures[near], culprit[near], len(holds))
             weight, errors = (np.bincount(slots, w[near], len(holds) + 1) for w in (self.weights, wrong))
@@ -64,10 +65,12 @@ def prune_to_rules(task: Task) -> Working[tuple[Rule, ...]]:
     for path, node in task.start.walk():
         del above[len(path) :]
         if node.split is not None:
-            above.append((node, branches(node.split, task.table, task.rows)))
+            taken = branches(node.split, task.table, task.rows)
+            above.append((node, taken.astype(np.min_scalar_type(len(node.children)))))
+            yield
         elif node.n_rows or node.lock:
             holds = [taken == branch for (_, taken), branch in zip(above, path, strict=True)]
-            rate, kept = judge.simplify(holds, sum(parent.protected for parent, _ in above), node.label)
+            rate, kept = yield from judge.simplify(holds, sum(parent.protected for parent, _ in above), node.label)
             conditions = tuple(Condition(split, path[p]) for p in kept if (split := above[p][0].split))
             pruned[frozenset(conditions), node.label] = _Pruned(rate, conditions, node.label, bool(node.lock))
             yield
@@ -76,7 +79,7 @@ def prune_to_rules(task: Task) -> Working[tuple[Rule, ...]]:
     for rule in sorted(pruned.values(), key=lambda rule: (not rule.is_locked, rule.error_rate)):
         covered = task.rows
         for split, branch in rule.conditions:
-            covered = covered[branches(split, task.table, covered) == branch]
+            covered = covered.compress(branches(split, task.table, covered) == branch)
         remaining = untaken[~np.isin(untaken, covered, kind="table")]
         if rule.conditions and (len(remaining) < len(untaken) or rule.is_locked):
             rules.append(Rule(rule.conditions, rule.label, task.table.class_counts(covered)))

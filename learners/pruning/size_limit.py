@@ -1,26 +1,32 @@
 """The pruning with the fewest training errors for every size."""
 
-from dataclasses import replace
+from collections import defaultdict
 
 import numpy as np
 
 from learners.arrays import Floats
+from learners.crew import Working, finish
 from learners.errors import InputError
-from learners.tree import Costs, Node, as_leaf, fold_up
+from learners.tree import Costs, Node, as_leaf, folding_up
 
 
 def prune_to_size(root: Node, max_leaves: int | None, max_nodes: int | None, costs: Costs | None = None) -> Node:
+    return finish(pruning_to_size(root, max_leaves, max_nodes, costs))
+
+
+def pruning_to_size(root: Node, max_leaves: int | None, max_nodes: int | None, costs: Costs | None) -> Working[Node]:
+    """`prune_to_size`, in a way that can be stopped."""
     if max_leaves is not None and root.n_leaves > max_leaves:
-        root = _prune_to(root, max_leaves, 0, costs)
+        root = yield from _prune_to(root, max_leaves, 0, costs)
     if max_nodes is not None and root.n_nodes > max_nodes:
-        root = _prune_to(root, max_nodes, 1, costs)
+        root = yield from _prune_to(root, max_nodes, 1, costs)
     return root
 
 
-def _prune_to(root: Node, limit: int, inner_size: int, costs: Costs | None) -> Node:
+def _prune_to(root: Node, limit: int, inner_size: int, costs: Costs | None) -> Working[Node]:
     """A knapsack over the tree, in which a leaf has size one and an inner node `inner_size`."""
     nodes = root.nodes()
-    stages: list[list[Floats]] = [[] for _ in nodes]
+    stages: dict[int, list[Floats]] = defaultdict(list)
 
     def leaf_size(node: Node) -> int:
         return max(inner_size, int(node.n_rows > 0))
@@ -38,7 +44,7 @@ def _prune_to(root: Node, limit: int, inner_size: int, costs: Costs | None) -> N
             errors[leaf_size(node)] = as_leaf(node, costs).errors
         return errors
 
-    tables = fold_up([len(node.children) for node in nodes], least_errors)
+    tables = yield from folding_up([len(node.children) for node in nodes], least_errors)
     if np.isinf(tables[0].min()):
         raise InputError(
             f"The locked part of the tree alone has more than {limit} {'nodes' if inner_size else 'leaves'}."
@@ -55,12 +61,15 @@ def _prune_to(root: Node, limit: int, inner_size: int, costs: Costs | None) -> N
                 totals = [before[size - option] + own[option] for option in options]
                 sizes[first_child + branch] = options[int(np.argmin(totals))]
                 size -= sizes[first_child + branch]
+            yield
         first_child += len(node.children)
 
     def cut(position: int, node: Node, children: tuple[Node, ...]) -> Node:
-        return replace(node, children=children) if position in kept or not children else as_leaf(node, costs)
+        if position not in sizes or not children:
+            return node
+        return node.over(children) if position in kept else as_leaf(node, costs)
 
-    return root.rebuilt(cut)
+    return (yield from root.rebuilding(cut))
 
 
 def _combine(first: Floats, second: Floats) -> Floats:

@@ -68,7 +68,7 @@ def test_a_swept_cut_has_the_greatest_gain_under_any_weights(seed, criterion, n_
 def test_a_tree_that_is_grown_and_decoded_in_parts_is_the_same(monkeypatch, options):
     table = noisy_table(0, 3000, 3)
     whole = tree_to_json(fitted(table, **options))
-    monkeypatch.setattr(grower, "_MOST_SUBTREE_ROWS", 200)
+    monkeypatch.setattr(grower, "MOST_SUBTREE_ROWS", 200)
     monkeypatch.setattr(decoding, "NODES_AT_A_TIME", 50)
     monkeypatch.setattr(decoding, "ROWS_AT_A_TIME", 500)
     assert tree_to_json(fitted(table, n_jobs=3, **options)) == whole
