@@ -1,5 +1,7 @@
+import os
 import re
 import runpy
+import subprocess
 import sys
 from pathlib import Path
 
@@ -44,3 +46,14 @@ def test_pruning_wins_on_simple_concepts_and_loses_on_the_others(run):
 def test_smaller_consistent_trees_are_more_accurate(run):
     scores = percents(run("smaller_is_more_accurate"))
     assert scores == sorted(scores, reverse=True) and scores[0] > scores[-1]
+
+
+def test_the_estimators_run_on_a_dask_cluster():
+    pytest.importorskip("distributed")
+    # The cluster starts processes that import the script, so it must be a process's main file.
+    environment = os.environ | {"PYTHONPATH": str(EXAMPLES.parent)}
+    script = [sys.executable, EXAMPLES / "on_a_dask_cluster.py"]
+    printed = subprocess.run(script, env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout
+    single, bagged = percents(printed)
+    assert 90 < single < bagged
+    assert int(printed.split()[-1]) > 2

@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 from sklearn.datasets import load_iris, load_wine
 from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier
 from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -17,6 +18,7 @@ from learners import (
     CompactTreeClassifier,
     ID3Classifier,
     IIDTClassifier,
+    InputError,
     LSID3Classifier,
     tree_from_sklearn,
     tree_to_json,
@@ -125,3 +127,30 @@ def test_an_imported_scikit_learn_tree_predicts_alike_even_beside_its_cuts(class
 def test_the_library_loads_without_scikit_learn_or_qt():
     code = "import sys, learners, learners.fitting; print([m for m in ('sklearn', 'PySide6') if m in sys.modules])"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+@pytest.mark.parametrize(
+    "estimator", [ID3Classifier(max_depth=1), CompactTreeClassifier(steps=1, max_leaves=2)], ids=repr
+)
+def test_costs_make_the_dear_mistake_rare_and_go_into_the_file(estimator):
+    X = np.repeat([[0.0], [1.0]], 50, axis=0)
+    y = np.array(["fine"] * 50 + ["fine", "fine", "fine", "fine", "ill"] * 10)
+    assert set(clone(estimator).fit(X, y).predict(X)) == {"fine"}
+    careful = clone(estimator).set_params(costs=[[0, 1], [9, 0]]).fit(X, y)
+    assert careful.predict([[0], [1]]).tolist() == ["fine", "ill"]
+    assert careful.predict_proba([[1]]).tolist() == [[0.8, 0.2]]
+    assert estimator.from_json(careful.to_json()).model_.costs == ((0, 1), (9, 0))
+
+
+@pytest.mark.parametrize("costs", [[[0, 1]], [[0, -1], [1, 0]], [[0, np.nan], [1, 0]], "high", {0: 1}])
+def test_bad_costs_are_refused(costs):
+    with pytest.raises(InputError, match="costs must be 2 rows of 2"):
+        ID3Classifier(costs=costs).fit([[0], [1]], [0, 1])
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32, np.int64, np.uint8])
+def test_every_form_of_the_same_numbers_is_predicted_alike(dtype):
+    random = np.random.default_rng(0)
+    X, y = random.integers(200, size=(600, 3)).astype(dtype), random.integers(3, size=600)
+    for form in (X, np.asfortranarray(X), X.repeat(2, axis=1)[:, ::2], pd.DataFrame(X, columns=list("abc"))):
+        assert (ID3Classifier().fit(form, y).predict(form) == y).all()
