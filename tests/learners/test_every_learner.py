@@ -56,7 +56,10 @@ def test_columns_that_tell_nothing_give_one_leaf(name, column):
     assert (root.n_nodes, root.label) == (1, 1)
 
 
-@pytest.mark.parametrize(("name", "options"), [("id3", {"k": 4}), ("lsid3", {"r": 1000}), ("iidt", {"steps": 10**9})])
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("id3", {"k": 4}), ("lsid3", {"r": 1000}), ("lsid3-mc", {"p": 1000}), ("iidt", {"steps": 10**9})],
+)
 def test_a_search_that_would_take_days_stops_when_it_is_closed(name, options):
     table = concepts.numeric_xor(6, 6, 3000)
     with closing(learn(whole_task(Tree.start(table), table), settings_for(name, n_jobs=2, **options))) as results:

@@ -1,9 +1,12 @@
 """The shortcuts that large tables take give what the plain ways give."""
 
 import gc
+import itertools
 import json
 import math
 import pickle
+import weakref
+from contextlib import closing
 from dataclasses import FrozenInstanceError, replace
 
 import numpy as np
@@ -12,15 +15,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from learners import decoding, grower, ranking
+from learners.bulk import collector_paused
+from learners.catalogue import learn, settings_for
 from learners.coding import encode
 from learners.counting import recount
 from learners.kernels import orders
 from learners.routing import partition, route, rows_at
 from learners.spelling import short_cut
 from learners.table import Attribute, Table
+from learners.tree import Tree
 from learners.tree_json import tree_to_json
 from tests import reference
-from tests.tables import fitted, outline, random_hand_tree, random_table, seeds, table_from
+from tests.tables import fitted, outline, random_hand_tree, random_table, seeds, table_from, whole_task
 
 OPTIONS = [{}, {"criterion": "gini"}, {"criterion": "gain-ratio"}, {"min_rows_per_leaf": 7}, {"learner": "sid3"}]
 
@@ -146,3 +152,15 @@ def test_nodes_are_frozen_and_keep_their_ids_apart():
     assert len({node.id for node in edited.nodes()} - {None}) == edited.n_nodes
     assert edited.last_id == max(node.id for node in edited.nodes()) > tree.root.last_id
     assert edited.children[1] is tree.root.children[1]
+
+
+@pytest.mark.parametrize("learner", ["id3", "lsid3", "iidt", "compact"])
+@pytest.mark.parametrize("n_yields", [3, None])
+def test_a_search_that_ends_or_is_stopped_frees_its_rows_without_the_collector(learner, n_yields):
+    table = noisy_table(0, 21_000 if learner == "id3" else 150)
+    task, alive = whole_task(Tree.start(table), table), weakref.ref(table)
+    with collector_paused():
+        with closing(learn(task, settings_for(learner, steps=1, n_jobs=2))) as results:
+            assert list(itertools.islice(results, n_yields))
+        del table, task, results
+        assert alive() is None
