@@ -136,9 +136,12 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, lambda: self._open_file(path))
 
     def _show_workspace(self, workspace: Workspace) -> None:
-        if isinstance(old := self.centralWidget(), Workbench):
-            old.destroyed.connect(lambda: QTimer.singleShot(_RELEASE_MILLISECONDS, release_closed_table))
         self._leave_bench()
+        old = self.takeCentralWidget()  # PySide never lets go of one that is merely replaced.
+        assert old is not None
+        if isinstance(old, Workbench):
+            QTimer.singleShot(_RELEASE_MILLISECONDS, self, release_closed_table)
+        old.deleteLater()
         self.setCentralWidget(Workbench(workspace, self.compiler, self.named_actions, self.documents.export_rules))
         workspace.subscribe(~(Change.SPLIT_LINE | Change.MARKS | Change.HINTS), self._refresh_actions)
         for dock in self.bench.docks.values():

@@ -3,13 +3,22 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QApplication
 
 from learners.counting import recount
 from tests.tables import random_frame
 
 KEYS = ("Left", "Right", "Up", "Down", "Delete", "Return", "Return", "Escape", "Ctrl+Z", "Ctrl+Y", "Ctrl+N", "Ctrl+K")
-OPENS_A_DIALOG_OR_MENU = ("Save rules", "Assign class", "Options", "All attributes")
+OPENS_A_DIALOG_OR_MENU = (
+    "Save rules",
+    "Assign class",
+    "Options",
+    "All attributes",
+    "Best",
+    "Export",
+    "Another",
+    "Delete",
+)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -30,7 +39,10 @@ def test_nothing_breaks_and_counts_stay_exact(user, tmp_path, seed):
         buttons = [
             button
             for button in bench.findChildren(QAbstractButton)
-            if button.isVisible() and button.isEnabled() and not button.text().startswith(OPENS_A_DIALOG_OR_MENU)
+            if button.isVisible()
+            and button.isEnabled()
+            and button.text()
+            and not button.text().startswith(OPENS_A_DIALOG_OR_MENU)
         ]
         user.click(buttons[random.integers(len(buttons))], QPointF(8, 8))
 
@@ -44,7 +56,26 @@ def test_nothing_breaks_and_counts_stay_exact(user, tmp_path, seed):
             box.setFocus()
             user.keys(random.choice(["Up", "Down"]))
 
+    def click_in_a_panel():
+        docks = [dock for dock in bench.docks.values() if dock.isVisible()]
+        views = [view for dock in docks for view in dock.findChildren(QAbstractScrollArea) if view.isVisible()]
+        if views:
+            click_somewhere(views[random.integers(len(views))].viewport())
+
+    def ask_for_the_best_split():
+        if workspace.draft:
+            bench.editor.best.menu().aboutToShow.emit()
+            random.choice(bench.editor.best.menu().actions()).trigger()
+
+    def change_a_cost():
+        matrix = bench.show_dock("costs").matrix
+        matrix.model().setData(matrix.model().index(0, 1), str(random.integers(1, 9)))
+
     moves = [
+        *[click_in_a_panel] * 2,
+        ask_for_the_best_split,
+        lambda: change_a_cost() if random.random() < 0.1 else bench.toggle_dock(random.choice(list(bench.docks))),
+        lambda: click_somewhere(bench.data.legend.viewport()),
         *[press_a_button] * 3,
         select_a_node,
         change_a_choice,
@@ -54,7 +85,7 @@ def test_nothing_breaks_and_counts_stay_exact(user, tmp_path, seed):
         lambda: click_somewhere(bench.editor.categories.viewport()),
         lambda: click_somewhere(random.choice([bench.suggest.table, bench.prune.table]).viewport()),
         lambda: click_somewhere(bench.improve.frontier.plot.viewport()),
-        lambda: bench.show_page(random.choice([bench.suggest, bench.improve, bench.prune])),
+        lambda: bench.show_page(random.choice([bench.suggest, bench.improve, bench.prune, bench.look_ahead])),
         lambda: workspace.assign_class(0) if random.random() < 0.2 else workspace.apply_draft(),
         lambda: user.keys(random.choice(KEYS)),
     ]

@@ -132,7 +132,7 @@ class ComparePanel(JudgingPanel):
             self.table.fill(standings, part, tree.costs is not None)
             self._show_chosen()
 
-        self._measuring.start(self._comparer.compare(tree, others, part), show)
+        self._measuring.start(self._comparer.compare(tree, others, part), show, self._show_buttons)
         self._show_buttons()
 
     def _show_buttons(self) -> None:
