@@ -10,13 +10,14 @@ import numpy as np
 import pyarrow as pa
 
 from learners.arrays import Ints
+from learners.errors import InputError
 from pbc_app.files import limits
 from pbc_app.files.data_rows import DataRows, used_places
 from pbc_app.files.gathering import gatherer_for
 from pbc_app.files.options import Layout
 from pbc_app.files.progress import READ, SURVEYED, report
 from pbc_app.files.readers.blocks import Blocks
-from pbc_app.files.readers.data_file import DataFile
+from pbc_app.files.readers.data_file import CHANGED, DataFile
 from pbc_app.files.readers.grid import Cells, Grid, joined_cells
 from pbc_app.files.stored_columns import StoredColumn
 from pbc_app.files.threads import in_threads
@@ -47,11 +48,15 @@ class WholeFile:
         grid, rows = next(blocks)
         limits.check_shape(grid.n_file_rows - 1, len(grid.columns))
         grid, rows, stored = _gathered(grid, rows, blocks)
+        self._n_rows = len(rows)
         return replace(grid, notes=(*grid.notes, *self._data.notes)), rows, stored
 
     def reread(self, places: list[int]) -> list[Cells]:
         parts = [[grid.columns[place] for place in places] for grid, _ in self._reported()]
-        return [joined_cells(column) for column in zip(*parts, strict=True)]
+        columns = [joined_cells(column) for column in zip(*parts, strict=True)]
+        if len(columns[0]) != self._n_rows:  # A database keeps its latest changes in another file.
+            raise InputError(CHANGED)
+        return columns
 
 
 def _gathered(
@@ -74,7 +79,7 @@ def _gathered(
         start, columns = block
         for gatherer, cells in zip(gatherers, columns, strict=True):
             gatherer.add(start, cells)
-        return sum(cells.nbytes for cells in columns) if grid.layout.separator is None else 0
+        return 0 if grid.layout.separator else sum(cells.nbytes for cells in columns)  # Text was measured first.
 
     for size in in_threads(add, placed()):
         n_bytes += size

@@ -130,6 +130,16 @@ def test_text_is_not_fetched_from_a_file_that_has_changed(measurements):
         training_table(sheet, None, AUTOMATIC.with_column("x0", role="nominal"))
 
 
+@pytest.mark.parametrize("fault", ["1," * 12, '"open'])
+def test_an_error_that_is_kept_does_not_keep_the_reading_alive(measurements, fault):
+    lines = measurements.read_text().splitlines()
+    measurements.write_text("\n".join([*lines[:9000], fault, *lines[9000:]]))
+    with pytest.raises(InputError) as kept:
+        read_sheet(measurements)
+    assert "Row 9001" in str(kept.value)
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("pbc-reader")]
+
+
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="This system has no named pipes")
 def test_a_pipe_is_read_like_a_file(measurements, tmp_path):
     os.mkfifo(tmp_path / "pipe")

@@ -16,6 +16,7 @@ from pbc_app.files import limits
 type Family = Literal["database", "workbook", "parquet", "arff", "text"]
 
 BYTES_AT_ONCE = 1 << 20
+CHANGED = "The file has changed since PBC began to read it. Try again."
 _GZIP_START = b"\x1f\x8b"
 _ARFF_START = re.compile(rb"(\xef\xbb\xbf)?(\s|%[^\n]*+)*+@relation", re.IGNORECASE)
 
@@ -66,7 +67,7 @@ class DataFile:
     def require_unchanged(self) -> None:
         """What one pass has found out has to hold for the next."""
         if self._piped is None and _stamp(self.path) != self._stamp:
-            raise InputError("The file has changed since PBC began to read it. Try again.")
+            raise InputError(CHANGED)
 
 
 def _stamp(path: Path) -> tuple[int, int]:

@@ -25,7 +25,7 @@ def database_blocks(file: DataFile, layout: Layout, rows_at_once: Callable[[int]
     # SQLite takes a Windows share only as part of the path, not as the URI's host.
     uri = re.sub("^file://(?!/)", "file:////", file.path.resolve().as_uri())
     try:
-        with closing(sqlite3.connect(f"{uri}?mode=ro", uri=True)) as database:
+        with closing(sqlite3.connect(f"{uri}?mode=ro", uri=True, check_same_thread=False)) as database:
 
             def count_rows(table: str) -> int:
                 return int(database.execute(f"SELECT count(*) FROM {_quoted(table)}").fetchone()[0])
