@@ -18,7 +18,7 @@ from pbc_app.files.inspection import inspect_sheet
 from pbc_app.files.options import AUTOMATIC, ImportOptions, Layout
 from pbc_app.files.progress import Cancelled, Watch
 from pbc_app.files.readers import blocks
-from pbc_app.files.readers.data_file import BYTES_AT_ONCE, DataFile
+from pbc_app.files.readers.data_file import START_BYTES, DataFile
 from pbc_app.files.tables import read_sheet, training_table
 from pbc_app.model.head_start import reading_ahead, sheet_at
 
@@ -120,7 +120,7 @@ def test_numbers_are_held_once_and_without_their_text(measurements):
     table = training_table(sheet).table
     held = tracemalloc.get_traced_memory()[0] + pa.total_allocated_bytes() - before
     tracemalloc.stop()
-    assert held - BYTES_AT_ONCE < 1.7 * table.values.nbytes
+    assert held - START_BYTES < 1.7 * table.values.nbytes
 
 
 def test_text_is_not_fetched_from_a_file_that_has_changed(measurements):

@@ -15,7 +15,8 @@ from pbc_app.files import limits
 
 type Family = Literal["database", "workbook", "parquet", "arff", "text"]
 
-BYTES_AT_ONCE = 1 << 20
+START_BYTES, BYTES_AT_ONCE = 1 << 20, 1 << 22
+"""After each call that lets other threads run, a reader has to wait its turn. So calls are few and large."""
 CHANGED = "The file has changed since PBC began to read it. Try again."
 _GZIP_START = b"\x1f\x8b"
 _ARFF_START = re.compile(rb"(\xef\xbb\xbf)?(\s|%[^\n]*+)*+@relation", re.IGNORECASE)
@@ -33,7 +34,7 @@ class DataFile:
         with self._raw() as stream:
             self._is_packed = stream.read(len(_GZIP_START)) == _GZIP_START
         with self.opened() as stream:
-            self.start = stream.read(BYTES_AT_ONCE)
+            self.start = stream.read(START_BYTES)
         self.family = _family_of(self.start)
 
     @property
@@ -61,8 +62,11 @@ class DataFile:
             return stream.read()
 
     def sha256(self) -> str:
+        digest = hashlib.sha256()
         with self._raw() as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
+            while chunk := stream.read(BYTES_AT_ONCE):
+                digest.update(chunk)
+        return digest.hexdigest()
 
     def require_unchanged(self) -> None:
         """What one pass has found out has to hold for the next."""

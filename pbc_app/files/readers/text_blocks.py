@@ -13,12 +13,11 @@ from learners.errors import InputError
 from pbc_app.files import limits
 from pbc_app.files.options import Layout
 from pbc_app.files.readers import delimited
-from pbc_app.files.readers.data_file import BYTES_AT_ONCE, DataFile
+from pbc_app.files.readers.data_file import BYTES_AT_ONCE, START_BYTES, DataFile
 from pbc_app.files.readers.encodings import decoding, encoding_of
 from pbc_app.files.readers.grid import Cells, Grid
 from pbc_app.files.threads import in_threads
 
-_SAMPLED_CHUNKS = 4
 _LONGEST_USUAL_CELL = 24
 _LONGEST_BOM = 4
 
@@ -60,16 +59,16 @@ class TextBlocks:
 
     def survey(self) -> Iterator[int]:
         """Finds what only the whole file shows. The only accented letter may be in the last row."""
-        accented, last = list[bytes](), b""
+        accented = last = b""
         with self._file.opened() as stream:
             while chunk := stream.read(BYTES_AT_ONCE) + stream.readline(BYTES_AT_ONCE):
                 self._tally.add(last := chunk)
-                if len(accented) < _SAMPLED_CHUNKS and not chunk.isascii():
-                    accented.append(chunk)
+                if not accented and not chunk.isascii():
+                    accented = chunk
                 self._n_bytes += len(chunk)
                 yield self._n_bytes
         self._tally.n_lines -= last.endswith((b"\n", b"\r"))
-        encoding = encoding_of(b"".join(accented) or self._file.start, self._layout.encoding)
+        encoding = encoding_of(accented or self._file.start, self._layout.encoding)
         self._layout = replace(self._layout, encoding=encoding)
         with decoding(encoding):
             bytes_show_lines = '\r\n"'.encode(encoding).endswith(b'\r\n"')
@@ -78,7 +77,7 @@ class TextBlocks:
             for text in self._decoded(BYTES_AT_ONCE):
                 self._tally.add(text.encode())
                 yield self._n_bytes
-        start = next(self._decoded(BYTES_AT_ONCE))
+        start = next(self._decoded(START_BYTES))
         if not start:
             raise InputError("The file is empty.")
         separator = delimited.separator_of(start, self._layout)
