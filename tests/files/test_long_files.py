@@ -18,7 +18,7 @@ from pbc_app.files.inspection import inspect_sheet
 from pbc_app.files.options import AUTOMATIC, ImportOptions, Layout
 from pbc_app.files.progress import Cancelled, Watch
 from pbc_app.files.readers import blocks
-from pbc_app.files.readers.data_file import BYTES_AT_ONCE, DataFile
+from pbc_app.files.readers.data_file import START_BYTES, DataFile
 from pbc_app.files.tables import read_sheet, training_table
 from pbc_app.model.head_start import reading_ahead, sheet_at
 
@@ -120,7 +120,7 @@ def test_numbers_are_held_once_and_without_their_text(measurements):
     table = training_table(sheet).table
     held = tracemalloc.get_traced_memory()[0] + pa.total_allocated_bytes() - before
     tracemalloc.stop()
-    assert held - BYTES_AT_ONCE < 1.7 * table.values.nbytes
+    assert held - START_BYTES < 1.7 * table.values.nbytes
 
 
 def test_text_is_not_fetched_from_a_file_that_has_changed(measurements):
@@ -128,6 +128,16 @@ def test_text_is_not_fetched_from_a_file_that_has_changed(measurements):
     measurements.write_text(measurements.read_text().replace("True", "Yes"))
     with pytest.raises(InputError, match="has changed since"):
         training_table(sheet, None, AUTOMATIC.with_column("x0", role="nominal"))
+
+
+@pytest.mark.parametrize("fault", ["1," * 12, '"open'])
+def test_an_error_that_is_kept_does_not_keep_the_reading_alive(measurements, fault):
+    lines = measurements.read_text().splitlines()
+    measurements.write_text("\n".join([*lines[:9000], fault, *lines[9000:]]))
+    with pytest.raises(InputError) as kept:
+        read_sheet(measurements)
+    assert "Row 9001" in str(kept.value)
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("pbc-reader")]
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="This system has no named pipes")
