@@ -2,10 +2,11 @@
 
 import gzip
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -73,22 +74,37 @@ def csv_of(name: str, data: Path, cache: Path | None = None) -> Path:
     shape = SHAPES[name]
     if isinstance(shape.source, str) and shape.source.endswith(".csv"):
         return data / shape.source
-    path = (cache or user_cache_path("pbc", appauthor=False) / "shapes") / f"{name}.csv"
+    if isinstance(shape.source, str):
+        return _written(f"{name}.csv", cache, partial(_unpack, data / shape.source))
+    return _written(f"{name}.csv", cache, partial(_draw, shape.source, shape.rows, 0))
+
+
+def fresh_csv_of(name: str, cache: Path | None = None) -> Path | None:
+    """Further rows of a generated shape, to measure accuracy on."""
+    shape = SHAPES[name]
+    if isinstance(shape.source, str):
+        return None
+    return _written(f"{name}.fresh.csv", cache, partial(_draw, shape.source, min(shape.rows, BLOCK_ROWS), 1))
+
+
+def _written(name: str, cache: Path | None, write: Callable[[BinaryIO], None]) -> Path:
+    path = (cache or user_cache_path("pbc", appauthor=False) / "shapes") / name
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         unfinished = path.with_suffix(".part")
         with unfinished.open("wb") as file:
-            if isinstance(shape.source, str):
-                with gzip.open(data / shape.source) as packed:
-                    shutil.copyfileobj(packed, file)
-            else:
-                for index, block in enumerate(_blocks(shape.source, shape.rows)):
-                    csv.write_csv(block, file, csv.WriteOptions(include_header=not index, quoting_style="none"))
+            write(file)
         unfinished.replace(path)
     return path
 
 
-def _blocks(recipe: Recipe, n_rows: int) -> Iterator[pa.Table]:
-    random = np.random.default_rng(0)
+def _unpack(packed: Path, file: BinaryIO) -> None:
+    with gzip.open(packed) as source:
+        shutil.copyfileobj(source, file)
+
+
+def _draw(recipe: Recipe, n_rows: int, seed: int, file: BinaryIO) -> None:
+    random = np.random.default_rng(seed)
     for start in range(0, n_rows, BLOCK_ROWS):
-        yield pa.Table.from_pandas(recipe(random, min(BLOCK_ROWS, n_rows - start)), preserve_index=False)
+        block = pa.Table.from_pandas(recipe(random, min(BLOCK_ROWS, n_rows - start)), preserve_index=False)
+        csv.write_csv(block, file, csv.WriteOptions(include_header=not start, quoting_style="none"))
