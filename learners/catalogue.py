@@ -90,7 +90,6 @@ def learn(task: Task, settings: Settings) -> Anytime[Node]:
     if settings.seconds is not None:
         rehearse(settings)
     with Crew(settings.n_jobs) as crew:
-        yield from task.table.ranking(crew)
         yield from within(settings.seconds, LEARNERS[settings.learner].run(task, settings, crew))
 
 

@@ -38,18 +38,13 @@ def decode(
         for start in reversed(range(0, len(nodes), NODES_AT_A_TIME)):
             batch = slice(start, min(start + NODES_AT_A_TIME, len(nodes)))
             splitter = _Splitter(sample, growth, summaries, batch)
-            weighted = None if sample.data.unit_weights else list(map(tuple, weights[batch].tolist()))
             raw = list(map(tuple, counts[batch].tolist()))
+            weighted = [None] * len(raw) if sample.data.unit_weights else list(map(tuple, weights[batch].tolist()))
             for place in reversed(range(len(raw))):
                 index = start + place
                 split, children = splitter.split(place, nodes) if splitter.n_children[place] else (None, ())
-                own_weights, node_id = (
-                    weighted[place] if weighted else None,
-                    first_id if first_id is None else first_id + index,
-                )
-                nodes[index] = Node(
-                    labels[index], raw[place], split, children, own_weights, "learned", None, False, node_id
-                )
+                number = None if first_id is None else first_id + index
+                nodes[index] = Node(labels[index], raw[place], split, children, weighted[place], "learned", id=number)
             if start:
                 yield
     root: Node = nodes[0]

@@ -32,10 +32,10 @@ def prune(task: Task, settings: Settings) -> Working[Node]:
     elif settings.pruning == "reduced-error":
         assert task.validation is not None
         root = yield from pruning_reduced_error(root, task.validation, task.costs)
-    elif settings.pruning in ("cost-complexity", "cost-complexity-1se"):
+    elif settings.learns_on_folds:
         per_fold = replace(settings, seconds=settings.seconds and settings.seconds / N_FOLDS)
         scores = yield from cross_validate(task, lambda fold: final_tree(fold.cleared(), per_fold), settings.seed)
-        root = scores.pruned(one_standard_error=settings.pruning.endswith("1se"))
+        root = scores.pruned(one_standard_error=settings.pruning == "cost-complexity-1se")
     return (yield from pruning_to_size(root, settings.max_leaves, settings.max_nodes, task.costs))
 
 

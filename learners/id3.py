@@ -25,7 +25,7 @@ def id3(task: Task, settings: Settings, crew: Crew) -> Anytime[Node]:
     sampler = {"sid3": STOCHASTIC, "rtg": RANDOM}.get(settings.learner, GREEDY)
 
     def subtree(rows: Ints, path: Path) -> Working[Node]:
-        sample = yield from task.sampling(rows, settings.binary)
+        sample = yield from task.sampling(rows, settings.binary, crew, only_once=not (path or settings.learns_on_folds))
         limits = settings.limits._replace(max_depth=settings.limits.max_depth - len(path))
         chooser = _depth_lookahead(sample, limits, settings.k) if settings.k > 1 and sampler == GREEDY else sampler
         grown = yield from grow(sample, limits, chooser, crew, 0 if sampler == GREEDY else settings.seed_for(*path))

@@ -29,10 +29,10 @@ def _default_steps(sample: Sample, root: Node) -> float:
 
 
 def iidt(task: Task, settings: Settings, crew: Crew) -> Anytime[Node]:
-    whole = yield from task.sampling(task.rows, settings.binary)
+    whole = yield from task.sampling(task.rows, settings.binary, crew)
 
     def lsid3(rows: Ints, r: int, seed: int) -> Working[Grown]:
-        sample = whole if len(rows) == len(task.rows) else (yield from task.sampling(rows, settings.binary))
+        sample = whole if len(rows) == len(task.rows) else (yield from task.sampling(rows, settings.binary, crew))
         # r cuts are drawn for a numeric attribute, so that it gets the same effort as any other.
         return (yield from grow_lsid3(sample, Sampling(r, most_tests=1), seed, crew))
 

@@ -45,7 +45,7 @@ def _sampling(sample: Sample, settings: Settings, r: int) -> Sampling:
 def lsid3(task: Task, settings: Settings, crew: Crew) -> Anytime[Node]:
     def tree(r: int) -> Working[Node]:
         def subtree(rows: Ints, path: Path) -> Working[Node]:
-            sample = yield from task.sampling(rows, settings.binary)
+            sample = yield from task.sampling(rows, settings.binary, crew)
             grown = yield from grow_lsid3(sample, _sampling(sample, settings, r), settings.seed_for(*path), crew)
             return (yield from grown.decoding(task.costs))
 

@@ -89,6 +89,10 @@ class Settings:
     def needs_validation(self) -> bool:
         return self.pruning == "reduced-error" or (self.learner == "iidt" and self.judge == "validation")
 
+    @property
+    def learns_on_folds(self) -> bool:
+        return self.pruning in ("cost-complexity", "cost-complexity-1se")
+
     def seed_for(self, *keys: int) -> int:
         """A seed of its own for each part of a run."""
         return int(np.random.SeedSequence((self.seed, *keys)).generate_state(1)[0])

@@ -37,8 +37,7 @@ def suggest(task: Task, settings: Settings) -> Anytime[list[Suggestion]]:
         yield []
         return
     with Crew(settings.n_jobs) as crew:
-        yield from task.table.ranking(crew)
-    sample = yield from replace(task, attributes=None).sampling(task.rows, settings.binary)
+        sample = yield from replace(task, attributes=None).sampling(task.rows, settings.binary, crew)
     names = [task.table.attributes[column].name for column in sample.columns]
     candidates = np.array([task.attributes is None or name in task.attributes for name in names], np.bool_)
     grown = Grown(sample, Limits())

@@ -116,9 +116,13 @@ class Table:
         with Crew(-1) as crew:
             return finish(self.ranking(crew))
 
+    @property
+    def is_ranked(self) -> bool:
+        return "ranks" in vars(self)
+
     def ranking(self, crew: Crew) -> Working[Ints]:
         """`ranks`, made if need be on the threads of `crew`."""
-        if "ranks" not in vars(self):
+        if not self.is_ranked:
             ranks = np.empty(self.values.shape, np.uint32)
             width = max(1, _CELLS_AT_A_TIME // max(1, len(self)))
             blocks = [slice(first, first + width) for first in range(0, len(ranks), width)]

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from learners.arrays import Ints
-from learners.coding import Sample, encode, encoding
-from learners.crew import Working
+from learners.coding import Sample, encoding
+from learners.crew import Crew, Working
 from learners.routing import Router, group_rows, rows_at
 from learners.table import Table
 from learners.tree import Costs, Node, Path, Tree, as_leaf
@@ -57,11 +57,12 @@ class Task:
 
         return replace(self, start=self.start.rebuilt(cut))
 
-    def sample(self, rows: Ints, binary: bool = False) -> Sample:
-        return encode(self.table, rows, self.attributes, binary)
-
-    def sampling(self, rows: Ints, binary: bool = False) -> Working[Sample]:
-        return encoding(self.table, rows, self.attributes, binary)
+    def sampling(self, rows: Ints, binary: bool, crew: Crew, only_once: bool = False) -> Working[Sample]:
+        """With `only_once`, ranks that the table lacks are not kept, which saves half its size in memory."""
+        ranked = replace(self.table) if only_once and not self.table.is_ranked else self.table
+        yield from ranked.ranking(crew)
+        sample = yield from encoding(ranked, rows, self.attributes, binary)
+        return Sample(self.table, rows, sample.columns, sample.data)
 
 
 def regrow(task: Task, is_target: Callable[[Node], bool], grow: Callable[[Ints, Path], Working[Node]]) -> Working[Node]:
