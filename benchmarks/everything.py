@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks import command, library
+from benchmarks import command, library, window
 from benchmarks.common import parser_with_data, print_table
 from benchmarks.shapes import SHAPES, csv_of, fresh_csv_of
 
@@ -22,6 +22,7 @@ type Figures = dict[str, float]
 """In seconds, unless a name ends in its unit or counts leaves."""
 
 INTERFACES: dict[str, Callable[[Case], Figures]] = {
+    "window": lambda case: window.measure(case.csv, case.leaves),
     "command": lambda case: command.measure(case.csv, case.leaves),
     "python": lambda case: library.measure(case.csv, case.fresh),
 }
@@ -43,7 +44,24 @@ def _speed_up(title: str, feature: str, target: str, at_a_million: str = "", pee
 
 
 _MEMORY = "memory of fit id3, MB", "the table as float64, MB"
+_ARGSORT = "stable argsort of that node"
 RATIOS = (
+    Ratio(
+        "window",
+        "First picture over pandas.read_csv",
+        "first picture, whole process",
+        "pandas.read_csv, whole process",
+        at_a_million="<= 2",
+    ),
+    Ratio("window", "Selecting a node, times faster than sorting", _ARGSORT, "select", at_a_million=">= 30"),
+    Ratio("window", "Applying a split, times faster than sorting", _ARGSORT, "split", at_a_million=">= 30"),
+    Ratio(
+        "window",
+        "Peak memory beyond the empty app, in tables",
+        "memory beyond the empty app, MB",
+        _MEMORY[1],
+        at_a_million="<= 3",
+    ),
     _speed_up("Greedy tree", "fit id3", ">= 1", ">= 20"),
     _speed_up("Greedy tree on one thread", "fit id3 on one thread", ">= 1", peer="fit id3"),
     _speed_up("Greedy tree on a frame", "fit id3 on a frame", ">= 1"),
@@ -53,7 +71,9 @@ RATIOS = (
     Ratio("python", "Peak memory beyond the data, in tables", *_MEMORY, at_a_million="<= 3"),
     Ratio("command", "Peak memory beyond a tiny table's, in tables", *_MEMORY, at_a_million="<= 3"),
 )
-_GROWTH_TARGETS = {"fit id3": "<= 12", "predict": "<= 12", "memory of fit id3, MB": "<= 10"}
+_GROWTH_TARGETS = dict.fromkeys(("open", "select", "split", "fit id3", "predict"), "<= 12") | dict.fromkeys(
+    ("memory beyond the empty app, MB", "memory of fit id3, MB"), "<= 10"
+)
 
 type Results = dict[str, dict[str, Figures]]
 """By shape, then by interface."""

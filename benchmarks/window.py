@@ -20,12 +20,14 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import print_table, timed
 from benchmarks.driving import answering, click, empty_window, finished, idle, is_drawn, move_mouse, open_table, wait
+from benchmarks.memory import peak_megabytes
 from learners.catalogue import learn, settings_for
 from learners.fitting import fit
 from learners.task import Task
 from pbc_app.model.draft import Draft
 from pbc_app.model.jobs import Job
 from pbc_app.ui.dialogs.export_dialog import OFFERED
+from pbc_app.ui.judging import JUDGING
 from pbc_app.ui.main_window import MainWindow
 
 REPEATS = 15
@@ -147,6 +149,10 @@ def judging(window: MainWindow) -> Figures:
     yield from awaited("prune, first answer", bench.prune.start, lambda: bench.prune.answer)
     bench.prune.forget()
     bench.machine.hide()
+    for dock in JUDGING:
+        widget = bench.docks[dock.name]
+        yield from awaited(dock.name, window.named_actions[dock.name].trigger, lambda w=widget: not w.panel.is_busy)
+        widget.hide()
 
 
 def writing(window: MainWindow, csv: Path, folder: Path) -> Figures:
@@ -164,13 +170,18 @@ def writing(window: MainWindow, csv: Path, folder: Path) -> Figures:
 
 def in_this_process(csv: Path, leaves: int | None) -> Figures:
     with empty_window() as (window, folder):
-        empty = psutil.Process().memory_info().rss
-        yield from zip(("open", "open, longest pause"), open_table(window, csv), strict=True)
+        process, figures = psutil.Process(), list[tuple[str, float]]()
+        empty = process.memory_info().rss / 1e6
+
+        def open_and_edit() -> None:
+            figures.extend(zip(("open", "open, longest pause"), open_table(window, csv), strict=True))
+            figures.extend(looking(window))
+            halve(window)
+            figures.extend(editing(window))
+
+        yield "memory beyond the empty app, MB", peak_megabytes(process, open_and_edit) - empty
+        yield from figures
         workspace = window.bench.workspace
-        yield from looking(window)
-        halve(window)
-        yield from editing(window)
-        yield "memory beyond the empty app, MB", (psutil.Process().memory_info().rss - empty) / 1e6
         yield "the table as float64, MB", workspace.table.values.nbytes / 1e6
         columns = [np.ascontiguousarray(column[workspace.data.rows]) for column in workspace.table.values]
         yield "stable argsort of that node", timed(lambda: [np.argsort(c, kind="stable")[0] for c in columns])[0]

@@ -62,7 +62,7 @@ class Problem:
         A free choice of groups at every node fits noise faster than a leaf cost can hold back.
         """
         data = self.data
-        if data.n_classes != 2:
+        if data.n_classes != 2 or not len(data.labels):
             return
         prior = data.labels.mean()
         for index, attribute in enumerate(data.attributes):

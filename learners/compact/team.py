@@ -33,7 +33,7 @@ class Team:
         self.rows = np.arange(len(problem.roots), dtype=np.uint32)
         cells = len(self.rows) * (len(problem.sample.columns) + ROW_OVERHEAD)
         self.work = min(_PASSES * cells, max(_USUAL_WORK, 8 * cells))
-        self.least_leaf_cost = float(problem.data.weights.min()) / 2
+        self.least_leaf_cost = float(problem.data.weights.min(initial=np.inf)) / 2
         self._rounds = itertools.count()
         self._needed: list[str] = []
 

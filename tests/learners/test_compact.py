@@ -14,7 +14,8 @@ from learners.compact.suggest import suggest_compact
 from learners.compact.tuning import tune_cuts
 from learners.counting import recount
 from learners.crew import finish, last
-from learners.edits import set_split
+from learners.edits import assign_class, set_split
+from learners.fitting import fit
 from learners.scoring import accuracy
 from learners.settings import Settings
 from learners.tree import Split, Tree
@@ -128,3 +129,11 @@ def test_many_categories_with_gaps_fall_into_two_groups_by_default():
     codes = np.random.default_rng(0).integers(12, size=600)
     root = compact(table_from(town=[f"t{code}" if code else None for code in codes], y=codes % 3 == 0))
     assert (root.n_leaves, root.errors) == (2, 0)
+
+
+def test_a_tree_that_is_locked_throughout_is_left_as_it_is():
+    table = concepts.xor(2, 1, 60)
+    tree = set_split(Tree.start(table), (), Split("a1", (0.5,)), table)
+    tree = assign_class(assign_class(tree, (0,), 0), (1,), 1)
+    root = fit(table, settings_for("compact"), tree).root
+    assert (root.split, [child.label for child in root.children], root.n_nodes) == (tree.root.split, [0, 1], 3)
