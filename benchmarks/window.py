@@ -26,6 +26,7 @@ from learners.fitting import fit
 from learners.task import Task
 from pbc_app.model.draft import Draft
 from pbc_app.model.jobs import Job
+from pbc_app.model.segments import Segment
 from pbc_app.ui.dialogs.export_dialog import OFFERED
 from pbc_app.ui.judging import JUDGING
 from pbc_app.ui.main_window import MainWindow
@@ -49,10 +50,14 @@ def awaited(name: str, act: Callable[[], object], until: Callable[[], object]) -
     yield from zip((name, f"{name}, longest pause"), finished(act, until), strict=True)
 
 
+def n_values(segment: Segment) -> int:
+    return len(np.unique(segment.column[:1000]))
+
+
 def looking(window: MainWindow) -> Figures:
     workspace, view = window.bench.workspace, window.bench.data.view
     n_rows, viewport = len(workspace.data.rows), view.viewport()
-    index = max(range(len(view.picture.segments)), key=lambda i: workspace.table.ranks[i].max())
+    index = max(range(len(view.picture.segments)), key=lambda i: n_values(view.picture.segments[i]))
 
     def place(share: float, segment: int = index) -> QPointF:
         return view.to_screen().map(QPointF(*view.picture.centre_of(segment, int(share * n_rows))))
@@ -109,7 +114,7 @@ def editing(window: MainWindow, when: str = "") -> Figures:
 
 def halve(window: MainWindow) -> None:
     workspace = window.bench.workspace
-    segment = workspace.data.segment(workspace.table.attributes[workspace.table.ranks.max(axis=1).argmax()].name)
+    segment = max(workspace.data.segments(workspace.shown[:50]), key=n_values)
     workspace.set_draft(Draft.at_borders(workspace.table, segment, [segment.nearest_border(segment.n_present / 2)]))
     workspace.apply_draft()
 

@@ -1,4 +1,4 @@
-"""Ranks a table's columns. It needs no kernel, so that a first picture waits for no compiler."""
+"""Sorts and ranks a table's columns."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ def rank_columns(values: Floats, ranks: Ints) -> None:
         return
     for column, own in zip(values, ranks, strict=True):
         if not _rank_whole_numbers(column, own):
-            order, ascending = _sorted(column)
+            order, ascending = sort_column(column)
             own[order] = _places(ascending)
 
 
@@ -44,10 +44,13 @@ def _rank_whole_numbers(column: Floats, ranks: Ints) -> bool:
     return True
 
 
-def _sorted(column: Floats) -> tuple[Ints, Floats]:
-    """The order and the values in it. Sorting numbers that end in their row takes a third of argsort's time."""
+def sort_column(column: Floats) -> tuple[Ints, Floats]:
+    """A stable order, missing last, and the values in it.
+
+    Sorting numbers that end in their row takes a third of argsort's time.
+    """
     row_mask = (1 << len(column).bit_length()) - 1
-    bits = np.fmin(column, np.inf).view(np.int64)
+    bits = np.fmin(column + 0.0, np.inf).view(np.int64)  # The sum has no negative zero.
     keys = bits >> 63
     keys &= 2**63 - 1
     keys ^= bits  # As whole numbers, these ascend as the values do.

@@ -108,7 +108,7 @@ class Table:
         return weighted
 
     def class_counts(self, rows: Ints) -> tuple[int, ...]:
-        return tuple(np.bincount(self.labels[rows], minlength=len(self.classes)).tolist())
+        return tuple(np.bincount(self.labels.take(rows), minlength=len(self.classes)).tolist())
 
     @cached_property
     def ranks(self) -> Ints:

@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -21,30 +20,25 @@ _SPOT = 2
 """How far a highlighted row spreads, in pixels, if its class is rare."""
 
 
-@dataclass(frozen=True, eq=False)
 class _Ground:
-    segments: Ints
-    along: Floats
-    across: Floats
-    pixels: Ints
-    """Those that are in a segment, in order of `across`."""
+    """What a shape's pixels are, whatever rows they show."""
+
+    def __init__(self, shape: Shape, gap: float) -> None:
+        self.segments, along, self.across = shape.measure(gap)
+        steps = ((self.across + shape.height) * _STEPS_PER_PIXEL).astype(np.uint32)
+        inside = np.flatnonzero(self.segments != NO_SEGMENT).astype(np.uint32)
+        by_across = sort_by_key(inside, steps, 2 * shape.height * _STEPS_PER_PIXEL)[0]
+        self.lines = lru_cache(3)(partial(_lines, shape.n_segments, self.segments, along, by_across))
 
 
-@lru_cache(maxsize=4)
-def _ground(shape: Shape, gap: float) -> _Ground:
-    segments, along, across = shape.measure(gap)
-    steps = ((across + shape.height) * _STEPS_PER_PIXEL).astype(np.uint32)
-    inside = np.flatnonzero(segments != NO_SEGMENT).astype(np.uint32)
-    return _Ground(segments, along, across, sort_by_key(inside, steps, 2 * shape.height * _STEPS_PER_PIXEL)[0])
+_kept_ground = lru_cache(4)(_Ground)
 
 
-@lru_cache(maxsize=8)
-def _lines(shape: Shape, gap: float, thickness: int) -> tuple[Ints, Ints]:
+def _lines(n_segments: int, segments: Ints, along: Floats, by_across: Ints, thickness: int) -> tuple[Ints, Ints]:
     """The pixels in filling order, and `starts[segment, line]` among them."""
-    ground = _ground(shape, gap)
-    n_lines = 2 * (int(ground.along.max()) // (2 * thickness) + 1)
-    keys = (ground.segments * n_lines + (ground.along / thickness).astype(np.int32)).view(np.uint32)
-    pixels, starts = sort_by_key(ground.pixels, keys, shape.n_segments * n_lines)
+    n_lines = 2 * (int(along.max()) // (2 * thickness) + 1)
+    keys = (segments * n_lines + (along / thickness).astype(np.int32)).view(np.uint32)
+    pixels, starts = sort_by_key(by_across, keys, n_segments * n_lines)
     reverse_odd_lines(pixels, starts)
     return pixels, np.column_stack((starts[:-1].reshape(-1, n_lines), starts[n_lines::n_lines]))
 
@@ -58,8 +52,8 @@ class Picture:
         self.segments, self.shape = segments, shape
         n_rows, n_pixels = len(segments[0]), shape.width * shape.height
         self.thickness = shape.thickness(n_rows)
-        self._ground = _ground(shape, shape.gap(n_rows))
-        self._pixels, self._pixel_starts = _lines(shape, shape.gap(n_rows), self.thickness)
+        self._ground = (_Ground if shape.is_zoomed else _kept_ground)(shape, shape.gap(n_rows))
+        self._pixels, self._pixel_starts = self._ground.lines(self.thickness)
         filled = (self._pixel_starts - self._pixel_starts[:, :1]).astype(np.int64)
         self._row_starts = (filled * n_rows + filled[:, -1:] // 2) // filled[:, -1:].clip(1)
         self.positions = np.full(n_pixels, -1, np.int32)

@@ -36,23 +36,24 @@ def sort_by_key(items: Ints, keys: Ints, n_keys: int) -> tuple[Ints, Ints]:
 
 
 @kernel
-def keep_rows(order: Ints, marks: Ints, kept: Ints) -> None:
-    """Copies the marked rows in their order. `kept` has one spare cell, as every row is written."""
-    count = np.uint64(0)
-    for row in order:
-        kept[count] = row
-        count += np.uint64(marks[row] != 0)
+def keep_marked(
+    order: Ints, starts: Ints, marks: Ints, met: Ints, as_rows: bool, kept: Ints, kept_starts: Ints
+) -> None:
+    """Copies the marked rows in their order, or their marks less one, and maps `starts` to places in `kept`.
 
-
-@kernel
-def keep_labels(order: Ints, starts: Ints, marks: Ints, kept: Ints, kept_starts: Ints) -> None:
-    """Like `keep_rows` for the rows' classes, a mark being one more than the class. Also maps `starts` to `kept`."""
+    `kept` has one spare cell, as every row is written. Marks are fetched into `met` first: some processors would
+    otherwise wait for each before they ask for the next.
+    """
     count = np.uint64(0)
     for stretch in range(len(starts) - 1):
-        for row in order[starts[stretch] : starts[stretch + 1]]:
-            mark = marks[row]
-            kept[count] = mark - 1
-            count += np.uint64(mark != 0)
+        for first in range(starts[stretch], starts[stretch + 1], len(met)):
+            rows = order[first : min(first + len(met), starts[stretch + 1])]
+            for place in range(len(rows)):
+                met[np.uint64(place)] = marks[rows[np.uint64(place)]]
+            for place in range(len(rows)):
+                mark = met[np.uint64(place)]
+                kept[count] = rows[np.uint64(place)] if as_rows else mark - 1
+                count += np.uint64(mark != 0)
         kept_starts[stretch + 1] = count
 
 

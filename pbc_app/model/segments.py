@@ -10,8 +10,9 @@ from functools import cached_property, partial
 import numpy as np
 
 from learners.arrays import Floats, Ints
+from learners.ranking import sort_column
 from learners.table import Attribute, Table
-from pbc_app.model.pixel_kernels import count_stretches, keep_labels, keep_rows, sort_by_key
+from pbc_app.model.pixel_kernels import count_stretches, keep_marked
 
 _ROWS_WORTH_A_THREAD = 50_000
 
@@ -99,15 +100,16 @@ class SortedTable:
 
     def __init__(self, table: Table, seed: int) -> None:
         self.table = table
-        shuffled, ranks = np.random.default_rng(seed).permutation(table.all_rows()), table.ranks
+        shuffled = np.random.default_rng(seed).permutation(table.all_rows())
 
         def sort(column: int) -> tuple[Ints, Ints]:
-            order, starts = sort_by_key(shuffled, ranks[column], int(ranks[column].max()) + 1)
-            n_present = starts[-2] if np.isnan(table.values[column, order[-1]]) else len(order)
-            firsts = starts[starts < n_present] if table.attributes[column].has_categories else [0]
-            return order, np.array([*firsts, n_present, len(order)], np.int64)
+            places, ascending = sort_column(table.values[column].take(shuffled))
+            n_present, firsts = int(np.searchsorted(ascending, np.nan)), [0]
+            if table.attributes[column].has_categories:
+                firsts = np.flatnonzero(np.diff(ascending[:n_present], prepend=-1)).tolist()
+            return shuffled.take(places), np.array([*firsts, n_present, len(places)], np.int64)
 
-        self.orders, self.starts = zip(*on_all_cores(sort, range(len(ranks)), len(table)), strict=True)
+        self.orders, self.starts = zip(*on_all_cores(sort, range(len(table.values)), len(table)), strict=True)
 
 
 class NodeData:
@@ -123,7 +125,7 @@ class NodeData:
         """For each row of the table: zero if it is elsewhere, else one more than its class."""
         table = self.whole.table
         marks = np.zeros(len(table), np.min_scalar_type(len(table.classes)))
-        marks[self.rows] = table.labels[self.rows] + 1
+        marks[self.rows] = table.labels.take(self.rows) + 1
         return marks
 
     @cached_property
@@ -144,9 +146,8 @@ class NodeData:
     def _filter(self, marks: Ints, column: int) -> Segment:
         table, order, whole_starts = self.whole.table, self.whole.orders[column], self.whole.starts[column]
         attribute, values, n_classes = table.attributes[column], table.values[column], len(table.classes)
-        labels, starts = np.empty(len(self.rows) + 1, marks.dtype), np.zeros_like(whole_starts)
-        keep_labels(order, whole_starts, marks, labels, starts)
-        labels, n_present = labels[:-1], int(starts[-2])
+        labels, starts = _kept(order, whole_starts, marks, len(self.rows), as_rows=False)
+        n_present = int(starts[-2])
         find_order = partial(_marked_rows, order, marks, len(self.rows))
         if not attribute.has_categories or not n_present:
             return Segment(attribute, values, labels, find_order, n_present)
@@ -167,6 +168,12 @@ class NodeData:
         return Segment(attribute, values, labels, find_order, n_present, names, firsts)
 
 
+def _kept(order: Ints, starts: Ints, marks: Ints, n_rows: int, as_rows: bool) -> tuple[Ints, Ints]:
+    kept, kept_starts = np.empty(n_rows + 1, order.dtype if as_rows else marks.dtype), np.zeros_like(starts)
+    keep_marked(order, starts, marks, np.empty(4096, marks.dtype), as_rows, kept, kept_starts)
+    return kept[:-1], kept_starts
+
+
 def _class_counts(labels: Ints, starts: Ints, n_classes: int) -> Ints:
     counts = np.zeros((len(starts) - 1, n_classes), np.int64)
     count_stretches(labels, starts.astype(np.int64), counts)
@@ -179,7 +186,5 @@ def _joined(items: Ints, pieces: list[slice]) -> Ints:
 
 def _marked_rows(order: Ints, marks: Ints, n_rows: int, pieces: list[slice] | None = None) -> Ints:
     if n_rows < len(order):
-        kept = np.empty(n_rows + 1, np.uint32)
-        keep_rows(order, marks, kept)
-        order = kept[:-1]
+        order = _kept(order, np.array([0, len(order)], np.int64), marks, n_rows, as_rows=True)[0]
     return order if pieces is None else _joined(order, pieces)

@@ -1,7 +1,8 @@
 """The two ways to lay segments out: as wedges of a circle, or as bars under each other.
 
 A point's x and y run from -1 to 1 over the picture, with y pointing down. Within a segment, `along` is the distance in
-pixels from its start, and `across` that from its halving line.
+pixels from its start, and `across` that from its halving line. A zoomed shape is large and seldom comes again, so
+nothing is kept for it.
 """
 
 import math
@@ -20,10 +21,12 @@ type Measures = tuple[Ints, Floats, Floats]
 """For each pixel: its segment, along and across."""
 
 
-@lru_cache(maxsize=2)
 def _turns(diameter: int) -> Floats:
     offsets = np.arange(diameter, dtype=np.float32) + np.float32(0.5 - diameter / 2)
     return np.asarray(np.arctan2(offsets[None, :], -offsets[:, None]) / np.float32(2 * np.pi) % 1)
+
+
+_kept_turns = lru_cache(1)(_turns)
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Circle:
 
     width: int
     n_segments: int
+    is_zoomed: bool = False
 
     @property
     def height(self) -> int:
@@ -52,7 +56,7 @@ class Circle:
         return 1.0 if self.thickness(n_rows) >= 3 else 0.4 if 0 <= self.segment_area - n_rows < self.width else 0.45
 
     def zoomed(self, width: int) -> Self:
-        return replace(self, width=min(width, 3000))
+        return replace(self, width=min(width, 2400), is_zoomed=True)
 
     def halving_angle(self, segment: int) -> float:
         return 2 * math.pi * (segment + 0.5) / max(self.n_segments, 2)
@@ -62,7 +66,7 @@ class Circle:
         axes = np.column_stack((np.sin(angles), -np.cos(angles)))
         segments = np.empty(self.width**2, np.int32)
         along, across = np.empty((2, self.width**2), np.float32)
-        measure_wedges(_turns(self.width), axes, gap, segments, along, across)
+        measure_wedges((_turns if self.is_zoomed else _kept_turns)(self.width), axes, gap, segments, along, across)
         segments[segments >= self.n_segments] = NO_SEGMENT
         return segments, along, across
 
@@ -83,6 +87,7 @@ class Bars:
     width: int
     n_segments: int
     pitch: int
+    is_zoomed: bool = False
 
     @property
     def height(self) -> int:
@@ -103,7 +108,7 @@ class Bars:
         return 0.0
 
     def zoomed(self, width: int) -> Self:
-        return replace(self, width=min(width, 10_000))
+        return replace(self, width=min(width, 8000), is_zoomed=True)
 
     def measure(self, _gap: float) -> Measures:
         lanes, depths = np.divmod(np.arange(self.height, dtype=np.int32), self.pitch)
