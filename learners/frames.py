@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from learners.arrays import Flags, Floats, Ints, Records
+from learners.bulk import ROWS_AT_A_TIME
+from learners.crew import Crew, finish
 from learners.errors import InputError
 from learners.spelling import spell
 from learners.table import UNKNOWN_CLASS, Attribute, Kind, Table
@@ -134,11 +136,15 @@ def read_matching(
     for split in splits:
         if split.groups:
             known[split.attribute].update(*split.groups)
-    read, values = [], np.empty((len(attributes), len(frame)))
-    for index, attribute in enumerate(attributes):
-        attribute, values[index] = read_column(frame.iloc[:, places[attribute.name]], attribute, known[attribute.name])
-        read.append(attribute)
-    return tuple(read), values
+    values = np.empty((len(attributes), len(frame)))
+    columns = [frame.iloc[:, places[attribute.name]] for attribute in attributes]
+
+    def read(index: int, *_: object) -> Attribute:
+        attribute, values[index] = read_column(columns[index], attributes[index], known[attributes[index].name])
+        return attribute
+
+    with Crew(-1) as crew:
+        return tuple(finish(crew.map(read, range(len(attributes)), values.size < ROWS_AT_A_TIME))), values
 
 
 def unlabelled_table(tree: Tree, attributes: tuple[Attribute, ...], values: Floats) -> Table:

@@ -10,19 +10,22 @@ from learners.arrays import Floats, Ints
 def deal(labels: Ints, shares: Sequence[int], seed: int) -> Ints:
     """Each row's part. The parts get the rows of every class in proportion to `shares`."""
     shuffled = np.random.default_rng(seed).permutation(len(labels))
-    order = shuffled[np.argsort(labels[shuffled], kind="stable")]
+    # NumPy sorts the smallest whole-number types by radix.
+    narrow = labels.astype(np.min_scalar_type(labels.max(initial=0)))
+    order = shuffled.take(narrow.take(shuffled).argsort(kind="stable"))
     # One round of dealing, with each part's turns spread evenly over it.
     turns = sorted(((turn + 0.5) / share, part) for part, share in enumerate(shares) for turn in range(share))
     parts = np.empty(len(labels), np.int8)
-    parts[order] = np.resize(np.array([part for _, part in turns]), len(labels))
+    parts[order] = np.resize(np.array([part for _, part in turns], np.int8), len(labels))
     return parts
 
 
 def hold_out(labels: Ints, shares: Sequence[int], seed: int) -> list[Ints]:
     """The rows of each part. The first part, which is for training, gets at least one row of every class."""
     parts = deal(labels, shares, seed)
-    classes, first_rows = np.unique(labels, return_index=True)
-    parts[first_rows[~np.isin(classes, labels[parts == 0])]] = 0
+    sizes = np.bincount(labels)
+    for label in np.flatnonzero((sizes > 0) & (np.bincount(labels, parts == 0) == 0)):
+        parts[np.argmax(labels == label)] = 0
     return _rows_by_part(parts, len(shares))
 
 

@@ -10,8 +10,12 @@ from collections.abc import Sequence
 from learners.errors import InputError
 from pbc_app.cli.arguments import parse_arguments
 
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+"""Importing the libraries makes little garbage, yet would spend a fifth of its time looking for it."""
+
 
 def main(argv: Sequence[str] | None = None) -> int:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):  # A column's name need not fit the terminal's encoding.
         sys.stdout.reconfigure(errors="backslashreplace")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Never used here, its threads would spin on every core.

@@ -1,5 +1,6 @@
 """Reads the table that the command line names while the window's own code is still being loaded."""
 
+import sys
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ _begun: dict[tuple[Path, Layout], tuple[Future[Sheet], Watch]] = {}
 @contextmanager
 def reading_ahead(path: Path, layout: Layout) -> Iterator[None]:
     watch = Watch()
+    sys.setswitchinterval(0.0005)  # The reader would wait for the importing thread after every call.
     with ThreadPoolExecutor(1, "pbc-reader") as pool:
         _begun[path.absolute(), layout] = pool.submit(watch.run, lambda: read_sheet(path.absolute(), layout)), watch
         try:

@@ -6,9 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from learners.routing import route
-from learners.table import Table
-from learners.tree import Node, Tree
+from learners.table import Attribute, Table
+from learners.tree import Tree
 from pbc_app.files.adoption import with_target_of
 from pbc_app.files.autosave import Autosave
 from pbc_app.files.options import without_option_names
@@ -16,10 +15,11 @@ from pbc_app.files.projects import Project
 from pbc_app.files.tables import Sheet
 from pbc_app.model.colours import class_colours
 from pbc_app.model.dataset import Dataset, Source, load_dataset
+from pbc_app.model.draft import Draft
 from pbc_app.model.head_start import sheet_at
 from pbc_app.model.keeping import Keeper
 from pbc_app.model.picture import Picture
-from pbc_app.model.segments import NodeData
+from pbc_app.model.segments import NodeData, SortedTable
 from pbc_app.model.shapes import Circle
 from pbc_app.model.workspace import Workspace
 
@@ -49,19 +49,21 @@ def open_project(
 
 
 def _loaded(source: Source, sheet: Sheet | None, tree: Tree | None) -> Dataset:
-    """The first call of any kernel sets numba up, which takes a quarter of a second that reading leaves free."""
     with ThreadPoolExecutor(1, "pbc-reader") as pool:
-        pool.submit(route, Node(0, (1,)), Table((), np.zeros((1, 1)), np.zeros(1, np.int32), ("",)))
+        pool.submit(_rehearse_drawing)
         return load_dataset(source, sheet or sheet_at(source.path, source.options.layout), tree)
+
+
+def _rehearse_drawing() -> None:
+    """Loads, or on a first start compiles, the kernels that the window's thread will call."""
+    table = Table((Attribute("x"),), np.arange(2.0)[None], np.arange(2, dtype=np.int32), ("a", "b"))
+    segment = NodeData(SortedTable(table, 0), np.zeros(1, np.uint32)).segment("x")
+    Picture([segment], class_colours(2), Circle(16, 1))
+    Draft.start(table, segment).with_cuts([0.5]).counts.sum()
 
 
 def _ready(dataset: Dataset, tree: Tree | None) -> Workspace:
     workspace = Workspace(replace(dataset, notes=tuple(map(without_option_names, dataset.notes))), tree)
     if tree is None and dataset.header is not None:
         workspace.start_from(with_target_of(workspace.tree, dataset.header))
-    # One small picture loads, or on a first start compiles, the kernels that the window's thread will call.
-    table, whole = workspace.table, workspace.data.whole
-    one_row = NodeData(whole, np.zeros(1, np.uint32)).segment(table.attributes[0].name)
-    Picture([one_row], class_colours(len(table.classes)), Circle(16, 1))
-    workspace.accuracy_on(table.take(one_row.order))
     return workspace

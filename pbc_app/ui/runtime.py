@@ -33,6 +33,8 @@ def release_closed_table() -> None:
 def favour_the_window() -> None:
     # Background threads and the garbage collector must not hold up the window's thread.
     sys.setswitchinterval(0.0005)
+    gc.freeze()
+    gc.set_threshold(10_000)
     gc.callbacks.append(_skip_libraries)
     if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
         # Each search has new threads, and glibc would keep what they free in a heap for each.
