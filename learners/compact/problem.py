@@ -16,7 +16,7 @@ from learners.kernels.reworking import Goal
 from learners.kernels.structures import BY_CUT, BY_TWO_GROUPS, MOST_EXHAUSTIVE_CATEGORIES, Growth, Limits
 from learners.routing import Router, branches
 from learners.task import Task
-from learners.tree import Node, Split, as_leaf
+from learners.tree import Node, Split, as_leaf, leaf_of
 
 MOST_ROWS = 100_000
 """A larger table is searched on a sample of this many rows. Counts and final cuts still come from all."""
@@ -33,7 +33,7 @@ class Problem:
         nodes = task.start.nodes()
         number_of = {node: number for number, (_, node) in enumerate(self.free)}
         numbers = np.array([number_of.get(node, -1) for node in nodes])
-        rows = task.rows if len(task.rows) <= MOST_ROWS else _drawn(task, seed)
+        rows = task.rows if len(task.rows) <= MOST_ROWS else _drawn(task, MOST_ROWS, seed)
         self.is_sampled = len(rows) < len(task.rows)
         router = Router([node.split for node in nodes], task.table)
         router.stop_at(np.flatnonzero(numbers >= 0).tolist())
@@ -120,11 +120,19 @@ class Problem:
         return recount(root, task.table, task.rows, task.costs)
 
 
-def _drawn(task: Task, seed: int) -> Ints:
-    """About MOST_ROWS rows, with enough of each rare class."""
+def thinned(task: Task, n_rows: int, seed: int) -> Task:
+    """A leaf with about `n_rows` of the task's rows, weighted to stand for all of them."""
+    table = task.table.take(_drawn(task, n_rows, seed))
+    factors = np.divide(task.table.class_counts(task.rows), np.maximum(table.class_counts(table.all_rows()), 1))
+    table = table.weighted_by_class(tuple(factors.tolist()))
+    return replace(task, table=table, rows=table.all_rows(), start=leaf_of(table, table.all_rows(), task.costs))
+
+
+def _drawn(task: Task, n_rows: int, seed: int) -> Ints:
+    """About `n_rows` rows, with enough of each rare class."""
     labels = task.table.labels[task.rows]
     sizes = np.bincount(labels).clip(1)
-    chances = np.maximum(MOST_ROWS / len(labels), MOST_ROWS / (4 * len(sizes)) / sizes)
+    chances = np.maximum(n_rows / len(labels), n_rows / (4 * len(sizes)) / sizes)
     return task.rows.compress(np.random.default_rng(seed).random(len(labels)) < chances[labels])
 
 

@@ -1,59 +1,92 @@
 """Ranks the ways to split one node by the best compact subtree that is found under each."""
 
+import math
 from contextlib import closing
 from dataclasses import replace
 
-from learners.compact.problem import Problem
+from learners.compact import problem
 from learners.compact.search import compact_offers
 from learners.compact.team import Team
-from learners.counting import gain_in_bits
+from learners.compact.tuning import tune_cuts
+from learners.counting import gain_in_bits, recount
 from learners.crew import Anytime, Crew, outcome
 from learners.kernels.local_search import Effort
 from learners.kernels.structures import UNLIMITED
 from learners.settings import Settings
 from learners.suggest import Suggestion, suggest
 from learners.task import Task
+from learners.tree import Node
 
 _MOST_CANDIDATES = 40
 _ROUNDS = 12
 _HEAT = 0.1
+_ROWS_LOOKED_AHEAD = 10_000
+"""On a large table: one subtree is searched for each candidate, so each gets fewer rows than a search of its own."""
 
 
 def suggest_compact(task: Task, settings: Settings) -> Anytime[list[Suggestion]]:
     """Yields a ranking by gain, then ever sharper ones. `task.attributes` limits the candidates only."""
-    with closing(suggest(task, replace(settings, binary=True))) as by_gain:
-        while (ranking := next(by_gain)) is None:
-            yield None
-    yield ranking
+    is_large = len(task.rows) > problem.MOST_ROWS
+    searched = problem.thinned(task, _ROWS_LOOKED_AHEAD, settings.seed) if is_large else task
+    for asked in (searched, task)[not is_large :]:
+        with closing(suggest(asked, replace(settings, binary=True))) as by_gain:
+            while (ranking := next(by_gain)) is None:
+                yield None
+        yield ranking
     if not ranking:
         return
-    whole = replace(task.freed().cleared(), attributes=None)
+    whole = replace(searched.freed().cleared(), attributes=None)
     with Crew(settings.n_jobs) as crew:
         offer = yield from outcome(compact_offers(whole, replace(settings, steps=0), crew))
-        cost, top = offer.leaf_cost, offer.best.split
+        cost, best = offer.leaf_cost, offer.best
+        if is_large:
+            counted = recount(best, task.table, task.rows, task.costs)
+            best = yield from tune_cuts(task, counted, lambda node: node.split == counted.split)
+        top = best.split
         # The search's own first split may have a better cut than gain can see.
         ranking = [
-            Suggestion(top, gain_in_bits(offer.best)) if top and one.split.attribute == top.attribute else one
+            Suggestion(top, gain_in_bits(best)) if top and one.split.attribute == top.attribute else one
             for one in ranking
         ]
         ranking.sort(key=lambda one: one.split is not top)
         yield None
-        team = Team(Problem(whole, settings.limits, 0, settings.seed), settings, crew)
+        team = Team(problem.Problem(whole, settings.limits, 0, settings.seed), settings, crew)
         yield from team.find_needed_attributes()
-        walkers = []
+        walkers, idle, row_weight = [], set(), float(team.problem.data.weights.mean())
         for one in ranking[:_MOST_CANDIDATES]:
             below = team.on(team.problem.below(one.split))
+            if _is_idle(below.problem.task.start, one.gain, len(task.rows)):
+                idle.add(one.split)
             starts = [below.bare_walker(team.rows), *(yield from below.parity_walkers(team.rows))]
             if one.split is top:
-                starts.append(below.walker(list(offer.best.children), team.rows))
+                starts.append(below.walker(list(best.children), team.rows))
             walkers.append(below.cheapest(starts, cost))
             yield None
         for done in range(1, _ROUNDS + 1):
             yield from team.advance(walkers, Effort(team.work, _HEAT, cost, UNLIMITED))
-            judged = [
-                (walker.price(cost), -one.gain, walker.state[["best_size", "best_loss"]].item(), one)
+            found = [
+                replace(
+                    one, leaves=int(walker.state["best_size"]), errors=float(walker.state["best_loss"]), samples=done
+                )
                 for walker, one in zip(walkers, ranking, strict=False)
             ]
-            judged.sort(key=lambda entry: entry[:2])
-            found = [replace(one, leaves=size, errors=loss, samples=done) for _, _, (size, loss), one in judged]
-            yield found + ranking[_MOST_CANDIDATES:]
+            yield (
+                sorted(_ranked(found, cost, row_weight), key=lambda one: one.split in idle) + ranking[_MOST_CANDIDATES:]
+            )
+
+
+def _is_idle(stump: Node, gain: float, n_rows: int) -> bool:
+    """Whether a split parts off a few rows that are like the rest, and so leaves the whole task to its subtree."""
+    is_lopsided = max(child.n_rows for child in stump.children) > 0.9 * stump.n_rows
+    return is_lopsided and gain * n_rows < 1.5 * math.log2(n_rows)
+
+
+def _ranked(found: list[Suggestion], leaf_cost: float, row_weight: float) -> list[Suggestion]:
+    """Subtrees within a standard error of each other go by gain, as luck in the search would decide otherwise."""
+
+    def price(one: Suggestion) -> float:
+        return (one.errors or 0) + leaf_cost * (one.leaves or 0)
+
+    best = min(found, key=price)
+    luck = max(math.sqrt(row_weight * (best.errors or 0)), leaf_cost / 2, 1e-9)
+    return sorted(found, key=lambda one: ((price(one) - price(best)) // luck, -one.gain))

@@ -137,3 +137,21 @@ def test_a_tree_that_is_locked_throughout_is_left_as_it_is():
     tree = assign_class(assign_class(tree, (0,), 0), (1,), 1)
     root = fit(table, settings_for("compact"), tree).root
     assert (root.split, [child.label for child in root.children], root.n_nodes) == (tree.root.split, [0, 1], 3)
+
+
+def test_suggestions_for_a_large_table_come_from_a_sample_but_have_exact_cuts(monkeypatch):
+    monkeypatch.setattr(problem, "MOST_ROWS", 1000)
+    monkeypatch.setattr("learners.compact.suggest._ROWS_LOOKED_AHEAD", 300)
+    random = np.random.default_rng(0)
+    x, z = random.permutation(4000) * 1.0, random.random(4000)
+    table = table_from(z=z, x=x, y=x > 1234)
+    ranking = last(suggest_compact(whole_task(Tree.start(table), table), Settings()))
+    assert (ranking[0].split.attribute, ranking[0].split.cuts, ranking[0].leaves) == ("x", (1234.5,), 2)
+
+
+def test_on_noisy_rows_no_irrelevant_attribute_is_suggested_first(monkeypatch):
+    monkeypatch.setattr("learners.compact.suggest._ROUNDS", 2)
+    random = np.random.default_rng(0)
+    x = random.standard_normal((10, 1500))
+    table = table_from(**{f"x{c}": own for c, own in enumerate(x)}, y=x[:3].sum(axis=0) > random.standard_normal(1500))
+    assert last(suggest_compact(whole_task(Tree.start(table), table), Settings()))[0].split.attribute < "x3"
