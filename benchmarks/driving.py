@@ -11,7 +11,7 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QWidget
 
 from pbc_app.model.dataset import Source
 from pbc_app.ui.dialogs.export_dialog import ExportDialog
@@ -65,7 +65,7 @@ def answering(*paths: Path, form: int = 0) -> Iterator[None]:
     def answer() -> None:
         match dialog := QApplication.activeModalWidget():
             case QFileDialog():
-                dialog.selectFile(str(pending.pop(0)))
+                dialog.findChild(QLineEdit, "fileNameEdit").setText(str(pending.pop(0).resolve()))
             case ExportDialog():
                 dialog.formats.setCurrentRow(form)
             case QMessageBox() if dialog.icon() == QMessageBox.Icon.Information:
@@ -87,6 +87,7 @@ def empty_window() -> Iterator[tuple[MainWindow, Path]]:
     """A window with the learners compiled, and a folder for its files."""
     with tempfile.TemporaryDirectory() as folder:
         os.environ["PBC_STATE_DIR"] = folder
+        QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
         start_qt()
         window = MainWindow()
         favour_the_window()

@@ -91,8 +91,8 @@ def comparisons(results: Results) -> Iterator[Comparison]:
     for shape, by_interface in results.items():
         for ratio in RATIOS:
             figures = by_interface.get(ratio.interface, {})
-            if ratio.over in figures and ratio.under in figures:
-                target = (shape == "million" and ratio.at_a_million) or ratio.target
+            target = (shape == "million" and ratio.at_a_million) or ratio.target
+            if ratio.over in figures and ratio.under in figures and (target or shape == "ten-million"):
                 yield Comparison(
                     shape, ratio.interface, ratio.title, figures[ratio.over] / figures[ratio.under], target
                 )

@@ -13,7 +13,7 @@ from pbc_app.ui.widgets.tree_painter import BEND, CARD_WIDTH, ROW_PITCH, PrintSi
 
 _WIDEST_TITLE, _WIDEST_CONDITION = 320, 200
 _BADGES, _PADDING = 46, 24
-_FOOTNOTE_CHARACTERS = 110
+_FOOTNOTE_CHARACTERS, _MOST_LISTED_LINES = 110, 5
 
 
 def number_tag(node: Node) -> str:
@@ -64,5 +64,8 @@ class PrintLayout:
         whole, longest_word = self.width_of(text), max(map(self.width_of, text.split(" "))) + self.width_of("≥ ")
         room = whole if whole < _WIDEST_CONDITION / 2 else min(whole, max(0.6 * whole, (whole + longest_word) / 2))
         if room > _WIDEST_CONDITION:
-            self._add_footnote(index, list_lines(f"{split.attribute} is {text}", _FOOTNOTE_CHARACTERS))
+            lines = list_lines(f"{split.attribute} is {text}", _FOOTNOTE_CHARACTERS)
+            if len(lines) > _MOST_LISTED_LINES + 1:
+                lines[_MOST_LISTED_LINES:] = ["and more: the rules name them all."]
+            self._add_footnote(index, lines)
         return math.ceil(min(room, _WIDEST_CONDITION)) + BEND + 6
