@@ -15,6 +15,7 @@ from learners.pruning.rule_pruning import prune_to_rules
 from learners.pruning.size_limit import pruning_to_size
 from learners.rules import RuleList
 from learners.settings import Settings
+from learners.stakes import Stakes
 from learners.table import Table
 from learners.task import Task
 from learners.tree import Costs, Node, Tree
@@ -55,7 +56,10 @@ def fit(table: Table, settings: Settings, start: Tree | None = None, costs: Cost
     is_counted = start is None and validation is None and tree.class_weights is None
     root = tree.root if is_counted else recount(tree.root, table, rows, tree.costs)
     task = Task(table, rows, root, None, validation, tree.costs, free_id=tree.root.last_id)
+    # The compact search minimises the cost itself.
+    stakes = None if settings.learner == "compact" and settings.pruning is None else Stakes(task)
+    task = stakes.task if stakes else task
     task = replace(task, start=finish(final_tree(task, settings)))
     root = finish(prune(task, settings))
-    tree = tree.with_subtree((), root)
+    tree = tree.with_subtree((), stakes.restored(root) if stakes else root)
     return RuleList(tree, finish(prune_to_rules(replace(task, start=root)))) if settings.pruning == "rules" else tree

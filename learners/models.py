@@ -1,8 +1,5 @@
 """What trees and rule lists have in common: they are saved, loaded and applied to new rows."""
 
-import pandas as pd
-
-from learners.frames import read_matching, unlabelled_table
 from learners.json_fields import parse
 from learners.rules import FORMAT as RULES_FORMAT
 from learners.rules import RuleList, apply_rules, read_rules, rules_to_json
@@ -45,11 +42,6 @@ def model_from_json(text: str | bytes) -> Model:
     document = parse(text)
     is_rules = "format" in document and document["format"].value == RULES_FORMAT
     return read_rules(document) if is_rules else read_tree(document)
-
-
-def table_for(model: Model, frame: pd.DataFrame) -> Table:
-    """New rows, ready for the model to score. Only the columns that it uses are needed."""
-    return unlabelled_table(header_of(model), *read_matching(frame, used_attributes(model), splits_of(model)))
 
 
 def apply(model: Model, table: Table) -> Prediction:

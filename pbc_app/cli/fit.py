@@ -10,7 +10,6 @@ from learners.errors import InputError
 from learners.models import apply, size_of
 from learners.scoring import Accuracy
 from learners.spelling import count_text, size_text
-from learners.tree import Tree
 from learners.warm_up import is_warm
 from pbc_app.cli.data_options import chosen_options
 from pbc_app.cli.learner_options import chosen_settings
@@ -21,7 +20,6 @@ from pbc_app.files.tables import read_sheet, training_table
 from pbc_app.files.tree_files import load_tree, save_model
 from pbc_app.files.weights import for_learning, weighed, without_splits_on
 from pbc_app.files.writing import check_destination
-from pbc_app.model.stakes import fit_with_costs
 
 
 def fit(arguments: Namespace) -> None:
@@ -44,10 +42,7 @@ def fit(arguments: Namespace) -> None:
         start = replace(start, costs=costs, class_weights=None if costs else start.class_weights)
     if not is_warm(settings):
         tell(["Compiling the learner. This takes up to half a minute, once."])
-    if costs is None:
-        model = fitting.fit(table, settings, start)
-    else:
-        model = fit_with_costs(table, settings, replace(start, trained_on=None) if start else Tree.start(table, costs))
+    model = fitting.fit(table, settings, start, costs)
     save_model(arguments.output, with_target_of(model, loaded.header))
     leaves, nodes = size_of(model)
     size = count_text(leaves, "rule") if settings.pruning == "rules" else size_text(leaves, nodes)

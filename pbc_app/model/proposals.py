@@ -12,9 +12,9 @@ from learners.crew import Anytime, Crew, within
 from learners.pruning.error_based import prune_error_based
 from learners.scoring import Accuracy, accuracy
 from learners.settings import Settings
+from learners.stakes import Stakes
 from learners.task import Task
 from learners.tree import Node
-from pbc_app.model.stakes import Stakes
 
 
 @dataclass(frozen=True)

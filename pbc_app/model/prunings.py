@@ -15,11 +15,11 @@ from learners.pruning.rule_pruning import prune_to_rules
 from learners.rules import Rule, apply_rules
 from learners.scoring import Accuracy, predict
 from learners.settings import Settings
+from learners.stakes import Stakes
 from learners.table import Table
 from learners.task import Task
 from learners.tree import Node
 from pbc_app.model.differences import Difference
-from pbc_app.model.stakes import Stakes
 
 _REDUCED_ERROR_FOLDS = 5
 

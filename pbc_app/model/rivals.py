@@ -12,10 +12,10 @@ from learners.crew import Anytime, Working
 from learners.fitting import final_tree
 from learners.pruning.error_based import prune_error_based
 from learners.settings import Settings
+from learners.stakes import Stakes
 from learners.table import Table
 from learners.task import Task
 from learners.tree import Tree
-from pbc_app.model.stakes import Stakes
 
 GREEDY, BAGGED, BOOSTED = "Greedy tree", "Bagged trees", "Boosted trees"
 

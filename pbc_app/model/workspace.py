@@ -10,7 +10,6 @@ import numpy as np
 
 from learners import edits
 from learners.counting import recount
-from learners.scoring import Accuracy, accuracy
 from learners.table import Table
 from learners.tree import Node, Path, Split, Tree
 from pbc_app.files.adoption import adopt
@@ -130,12 +129,6 @@ class Workspace:
     @property
     def is_validation_held_out(self) -> bool:
         return self.is_held_out and not self.tree.validation_used
-
-    def accuracy_on(self, table: Table) -> Accuracy:
-        root, table = self.tree.root, self.weighted(table)
-        if table is self.table and table.weights is None and self.history.current.is_counted:
-            return Accuracy(len(table) - round(root.errors), len(table))
-        return accuracy(root, table)
 
     # Looking
 
@@ -286,11 +279,6 @@ class Workspace:
     def toggle_lock(self) -> None:
         title = "unlock" if self.node.lock else "lock"
         self.edit(title, edits.set_lock(self.counted_tree, self.path, None if self.node.lock else "all"), self.path)
-
-    def balance_classes(self, balanced: bool) -> None:
-        table = self.dataset.training
-        tree = edits.set_class_weights(self.tree, table.balancing_weights() if balanced else None, table)
-        self.edit("balance classes" if balanced else "stop balancing classes", tree, self.path)
 
     def recolour(self, colours: frozendict[str, str]) -> None:
         """An undo step that leaves counts and draft as they are."""

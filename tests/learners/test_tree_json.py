@@ -10,7 +10,8 @@ import pytest
 from hypothesis import given
 
 from learners import InputError, tree_from_json, tree_to_json
-from learners.models import apply, table_for
+from learners.frames import read_matching, unlabelled_table
+from learners.models import apply, splits_of, used_attributes
 from learners.scoring import predict
 from learners.tree import Node, Split, Tree
 from pbc_app.files.resources import RESOURCES
@@ -57,7 +58,8 @@ def changed(place, value):
 
 def score(text, **columns):
     tree = tree_from_json(text)
-    return apply(tree, table_for(tree, pd.DataFrame(columns)))
+    read = read_matching(pd.DataFrame(columns), used_attributes(tree), splits_of(tree))
+    return apply(tree, unlabelled_table(tree, *read))
 
 
 def test_a_minimal_file_scores_by_name_and_flags_unseen_categories():

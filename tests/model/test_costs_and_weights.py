@@ -13,6 +13,7 @@ from learners.counting import recount
 from learners.crew import last
 from learners.errors import InputError
 from learners.settings import Settings
+from learners.stakes import Stakes
 from learners.tree import Split
 from pbc_app.files.costs import stated_costs
 from pbc_app.files.options import AUTOMATIC
@@ -24,7 +25,6 @@ from pbc_app.model.keeping import Keeper
 from pbc_app.model.opening import open_project, open_workspace
 from pbc_app.model.proposals import Freedom, search, with_pruning
 from pbc_app.model.prunings import study_prunings
-from pbc_app.model.stakes import Stakes
 from tests.loans import COSTS, write_loans
 from tests.tables import outline, random_hand_tree, random_table, seeds, table_from, whole_task
 
@@ -62,7 +62,8 @@ def test_hand_made_leaves_follow_the_costs_unless_their_class_was_picked(costly)
 
 def test_costs_take_the_place_of_balanced_classes(source):
     workspace = open_workspace(source)
-    workspace.balance_classes(True)
+    table = workspace.dataset.training
+    workspace.edit("balance", edits.set_class_weights(workspace.tree, table.balancing_weights(), table), ())
     set_costs(workspace, COSTS)
     assert workspace.tree.class_weights is None and workspace.node.weighted_counts is None
 

@@ -176,7 +176,8 @@ def test_a_snapshot_whose_column_is_gone_is_listed_with_the_reason(workspace):
 
 
 def test_with_balanced_classes_a_tree_that_finds_the_rare_class_counts_as_better(workspace):
-    workspace.balance_classes(True)
+    table = workspace.dataset.training
+    workspace.edit("balance", edits.set_class_weights(workspace.tree, table.balancing_weights(), table), ())
     finder = Contender("finder", workspace.tree)
     stump = replace(workspace.tree, root=Tree.start(workspace.dataset.training).root)
     present, other = last(Comparer(workspace.table).compare(stump, [finder], workspace.dataset.parts[1]))

@@ -8,13 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from learners import fitting
 from learners.arrays import Floats
-from learners.models import Model, header_of
-from learners.settings import Settings
-from learners.table import Table
 from learners.task import Task
-from learners.tree import Node, Tree
+from learners.tree import Node
 
 _LEAST_STAKE = 1e-9
 """A share of the greatest. Rows must keep some weight, even if no mistake on them costs anything."""
@@ -53,13 +49,3 @@ def _reweighted(root: Node, factors: Floats, is_weighted: bool) -> Node:
         return replace(node, children=children, weighted_counts=tuple(weights) if is_weighted else None)
 
     return root.rebuilt(change)
-
-
-def fit_with_costs(table: Table, settings: Settings, start: Tree) -> Model:
-    """Like `fitting.fit`, with every learner and pruner heeding the costs of `start`."""
-    if settings.learner == "compact" and settings.pruning is None:  # It minimises the cost itself.
-        return replace(start, root=header_of(fitting.fit(table, settings, start)).root)
-    stakes = Stakes(Task.at(start, (), table.weighted_by_class(start.class_weights)))
-    model = fitting.fit(stakes.task.table, settings, replace(start, costs=stakes.task.costs, class_weights=None))
-    tree = replace(start, root=stakes.restored(header_of(model).root))
-    return tree if isinstance(model, Tree) else replace(model, header=tree)
