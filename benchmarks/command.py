@@ -54,5 +54,6 @@ def measure(csv: Path, leaves: int | None = None) -> dict[str, float]:
         } | {
             f"export {name}": ("export", small, "--format", name, "-o", folder / f"{name}{form.suffix}")
             for name, form in FORMATS.items()
+            if name != "png" or not leaves  # PBC refuses a PNG of thousands of leaves.
         }
         return figures | {feature: _run(*_PBC, *words)[0] for feature, words in commands.items()}

@@ -160,7 +160,7 @@ def judging(window: MainWindow) -> Figures:
         widget.hide()
 
 
-def writing(window: MainWindow, csv: Path, folder: Path) -> Figures:
+def writing(window: MainWindow, csv: Path, folder: Path, fits_a_png: bool) -> Figures:
     def written(name: str, action: str, *paths: Path, form: int = 0) -> Figures:
         with answering(*paths, form=form):
             yield from awaited(name, window.named_actions[action].trigger, paths[-1].exists)
@@ -169,7 +169,8 @@ def writing(window: MainWindow, csv: Path, folder: Path) -> Figures:
     yield from written("save", "save", folder / "work.pbc")
     yield from written("export json", "export", folder / "tree.json")
     for form, (name, offer) in enumerate(OFFERED.items()):
-        yield from written(f"export {name}", "export as", folder / f"{name}{offer.suffix}", form=form)
+        if fits_a_png or name != "png":
+            yield from written(f"export {name}", "export as", folder / f"{name}{offer.suffix}", form=form)
     yield from written("score", "score", csv, folder / "scored.csv")
 
 
@@ -196,7 +197,7 @@ def in_this_process(csv: Path, leaves: int | None) -> Figures:
         if leaves:
             yield from editing(window, f" among {grown.root.n_leaves:,} leaves")
         yield from judging(window)
-        yield from writing(window, csv, folder)
+        yield from writing(window, csv, folder, fits_a_png=not leaves)
 
 
 def whole_processes(csv: Path) -> Figures:

@@ -1,6 +1,10 @@
 """What trees and rule lists have in common: they are saved, loaded and applied to new rows."""
 
+from collections.abc import Callable
+from functools import partial
+
 from learners.json_fields import parse
+from learners.routing import Router
 from learners.rules import FORMAT as RULES_FORMAT
 from learners.rules import RuleList, apply_rules, read_rules, rules_to_json
 from learners.scoring import Prediction, predict
@@ -42,6 +46,15 @@ def model_from_json(text: str | bytes) -> Model:
     document = parse(text)
     is_rules = "format" in document and document["format"].value == RULES_FORMAT
     return read_rules(document) if is_rules else read_tree(document)
+
+
+def compiled(model: Model, first: Table) -> Callable[[Table], Prediction]:
+    """Like `apply`, for many tables that have the columns of `first`, and its code for each category of the model."""
+    if not isinstance(model, Tree):
+        return partial(apply, model)
+    nodes = model.root.nodes()
+    router = Router([node.split for node in nodes], first)
+    return lambda table: Prediction(nodes, *router.send(table.all_rows(), table.values)[:2])
 
 
 def apply(model: Model, table: Table) -> Prediction:

@@ -10,7 +10,7 @@ from learners.arrays import Floats, Ints
 from learners.kernels.atomics import stopped
 from learners.kernels.jit import inlined, kernel, routine
 from learners.kernels.structures import BY_CUT, MOST_DENSE_CODES, Coded, Growth, Tally
-from learners.kernels.tallies import own_code
+from learners.kernels.tallies import eight_from, own_code
 
 _ALWAYS_TALLIED_CODES, _TALLIED_ROWS_PER_CODE = 64, 64
 
@@ -125,14 +125,22 @@ def _share_in_two(orders: Orders, growth: Growth, position: int, tally: Tally, c
         if stopped(control):
             return
         entries, n_later = orders.entries[lane, start:stop], np.uint64(0)
-        for index in range(np.uint64(len(entries))):
-            entry = entries[index]
-            is_later = marks[row_of(orders, entry)]
-            entries[index - n_later] = spare[n_later] = entry
-            n_later += is_later
+        # Eight are read before any is written, so that no read waits to learn where a write goes.
+        n_grouped = len(entries) & -8
+        for first in range(0, n_grouped, 8):
+            group, index, sides = eight_from(entries, first), np.uint64(first), np.uint64(0)
+            for place in range(8):
+                sides |= np.uint64(marks[row_of(orders, group[place])]) << np.uint64(place)
+            for entry in group:
+                entries[index - n_later] = spare[n_later] = entry
+                index, n_later, sides = index + np.uint64(1), n_later + (sides & np.uint64(1)), sides >> np.uint64(1)
+        for last in range(np.uint64(n_grouped), np.uint64(len(entries))):
+            entry = entries[last]
+            entries[last - n_later] = spare[n_later] = entry
+            n_later += marks[row_of(orders, entry)]
         later = entries[middle - start :]
-        for index in range(n_later):
-            later[index] = spare[index]
+        for moved in range(n_later):
+            later[moved] = spare[moved]
 
 
 @inlined

@@ -17,6 +17,13 @@ def own_code(data: Coded, row: int, attribute: int) -> int:
 
 
 @inlined
+def eight_from(items: Ints, first: int) -> tuple[int, ...]:
+    """Read together, since some processors hold each read back until they know where all earlier writes go."""
+    own = items[np.uint64(first) :]
+    return own[0], own[1], own[2], own[3], own[4], own[5], own[6], own[7]
+
+
+@inlined
 def take_census(data: Coded, limits: Limits, rows: Ints, start: int, stop: int, tally: Tally) -> Census:
     totals = tally.totals
     for label in range(data.n_classes):
@@ -74,11 +81,15 @@ def tally_dense(data: Coded, rows: Ints, census: Census, first: int, most_codes:
         return end
     for cell in range(first_codes[first] * census.width, first_codes[end] * census.width):
         counts[np.uint64(cell)] = 0.0
-    width = np.uint64(census.width)
+    width, n_grouped = np.uint64(census.width), (end - first) & -8
     for index in range(np.uint64(census.start), np.uint64(census.stop)):
         row = rows[index]
         own_cells, weight = counts[tally.class_slots[data.labels[row]] :], data.weights[row]
-        for code in data.codes[row, first:end]:
+        codes = data.codes[row, first:end]
+        for place in range(0, n_grouped, 8):
+            for code in eight_from(codes, place):
+                own_cells[code * width] += weight
+        for code in codes[n_grouped:]:
             own_cells[code * width] += weight
     if census.width > census.n_classes:
         for row in rows[census.start : census.stop]:

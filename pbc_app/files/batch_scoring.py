@@ -1,16 +1,17 @@
 """Scores a file of any length in bounded memory."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
-from learners.models import Model, apply, header_of, used_attributes
+from learners.models import Model, compiled, header_of, used_attributes
 from learners.scoring import Prediction
 from learners.spelling import count_text
 from learners.table import Table
 from pbc_app.files.batch_columns import BatchColumn
 from pbc_app.files.batches import Batches
+from pbc_app.files.columns import TypedColumn
 from pbc_app.files.faults import reading
 from pbc_app.files.matching import Matcher
 from pbc_app.files.options import ImportOptions
@@ -59,17 +60,24 @@ def score_file(model: Model, path: Path, options: ImportOptions, stream: BinaryI
     n_rows = n_guessed = 0
     notes: list[str] = []
 
+    known_levels = {name: tuple(sorted(known)) for name, known in matcher.known.items()}
+
+    def with_fixed_codes(column: TypedColumn) -> TypedColumn:
+        """The model's categories come first, so that they have the same codes in every batch."""
+        return replace(column, attribute=replace(column.attribute, levels=known_levels[column.attribute.name]))
+
     def typed() -> Iterator[tuple[Sheet, Table]]:
         # Apart from the writing, whose faults are not this file's.
         with reading(path):
             for sheet in batches:
-                yield sheet, matcher.table([column.read(sheet) for column in columns], len(sheet))
+                yield sheet, matcher.table([with_fixed_codes(column.read(sheet)) for column in columns], len(sheet))
             notes.extend((*batches.notes, *(note for column in columns for note in column.closing_notes())))
 
     def predicted() -> Iterator[tuple[ScoredRows, Sheet, Prediction]]:
-        rows = None
+        rows = predict = None
         for sheet, table in typed():
-            prediction = apply(model, table)
+            predict = predict or compiled(model, table)
+            prediction = predict(table)
             if rows is None:
                 rows = ScoredRows(sheet.names, classes, prediction)
                 stream.write(rows.header)

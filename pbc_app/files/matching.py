@@ -23,7 +23,8 @@ class Matcher:
     """Turns typed columns into tables for one model, and counts the categories that it does not know."""
 
     def __init__(self, model: Model) -> None:
-        self._header, self._splits, self.known = header_of(model), splits_of(model), categories_of(model)
+        self._header, self.known = header_of(model), categories_of(model)
+        self._splits = [split for split in splits_of(model) if split.groups]
         self._n_unseen: Counter[str] = Counter()
         self._examples: dict[str, list[str]] = {}
 
