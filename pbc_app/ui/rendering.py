@@ -20,6 +20,8 @@ from pbc_app.ui.widgets.segment_names import name_margins, paint_names
 
 _WIDEST_ENTRY = 240
 _EXPORTED_PIXELS = 1000
+_QUICK_PACKING = 70
+"""For a PNG, Qt's "quality" only trades size for time."""
 
 
 def circle_png(table: Table, diameter: int) -> bytes:
@@ -70,5 +72,5 @@ def _png(
 
 def png_bytes(image: QImage) -> bytes:
     buffer = QBuffer()
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    image.save(buffer, "PNG", _QUICK_PACKING)  # type: ignore[call-overload]
     return bytes(buffer.data().data())

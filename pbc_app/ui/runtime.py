@@ -31,8 +31,8 @@ def release_closed_table() -> None:
 
 
 def favour_the_window() -> None:
-    # Background threads and the garbage collector must not hold up the window's thread.
-    sys.setswitchinterval(0.0005)
+    # The window's thread waits this long after each of its many calls into Qt, if another thread is running Python.
+    sys.setswitchinterval(0.00005)
     gc.freeze()
     gc.set_threshold(10_000)
     gc.callbacks.append(_skip_libraries)

@@ -15,12 +15,18 @@ type Index = QModelIndex | QPersistentModelIndex
 
 WIDEST_COLUMN = 200
 _MEASURED_ROWS = 30
+_SHOWN_END = 400
 
 # Qt asks for seven roles of every cell that it paints, and looking these up each time shows.
 DISPLAY, TOOLTIP = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.ToolTipRole)
 _ALIGNMENT, DECORATION = int(Qt.ItemDataRole.TextAlignmentRole), int(Qt.ItemDataRole.DecorationRole)
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def _shortened(text: str) -> str:
+    """A rule can name thousands of categories, and Qt would lay them all out to show the first few."""
+    return text if len(text) <= 2 * _SHOWN_END else f"{text[:_SHOWN_END]} … {text[-_SHOWN_END:]}"
 
 
 class Cells(QAbstractTableModel):
@@ -47,10 +53,10 @@ class Cells(QAbstractTableModel):
 
     def data(self, index: Index, role: int = 0) -> Any:
         if role == DISPLAY:
-            return self.text(index.row(), index.column())
+            return _shortened(self.text(index.row(), index.column()))
         if role == _ALIGNMENT:
             return _LEFT if self.is_text(index.column()) else _RIGHT
-        return tooltip(self.text(index.row(), index.column())) if role == TOOLTIP else None
+        return tooltip(_shortened(self.text(index.row(), index.column()))) if role == TOOLTIP else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if orientation != Qt.Orientation.Horizontal or section >= len(self.headings):
@@ -120,7 +126,7 @@ class CellTable[C: Cells](QTableView):
         n_rows = cells.rowCount()
         rows = [*range(min(n_rows, n_measured, _MEASURED_ROWS)), *range(n_rows)[-1:]]
         for column, heading in enumerate(cells.headings):
-            widest = max((measure(cells.text(row, column)) for row in rows), default=0)
+            widest = max((measure(_shortened(cells.text(row, column))) for row in rows), default=0)
             icon = 18 if column < len(cells.colours) and cells.colours[column] else 0
             self.setColumnWidth(column, min(max(widest, measure(heading) + icon) + padding, WIDEST_COLUMN))
 
