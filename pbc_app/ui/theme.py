@@ -30,7 +30,8 @@ _NOTICE = ("background: #fff4d6; color: #4d3c00", "background: #4a3f1c; color: #
 _TIP = ("background: #e0ebff; color: #12305f", "background: #22395f; color: #dce8ff")
 _IN_THE_DARK = """
 QCheckBox::indicator:unchecked, QListView::indicator:unchecked { border: 1px solid #8f97a3; width: 12px; height: 12px; }
-QDockWidget::title { background: #59616d; padding: 3px 6px; }
+QDockWidget::title { background: #3a404a; padding: 3px 6px; }
+QDockWidget::close-button, QDockWidget::float-button { background: #c4cad3; border-radius: 2px; }
 """
 
 

@@ -239,7 +239,7 @@ class TreePainter:
         """A long name gives way to the test, which is what tells the branches apart."""
         metrics = QFontMetrics(self._font)
         test = condition_text(split, branch, self._tree.attribute(split.attribute)).removeprefix(split.attribute)
-        for_name = int(max(room - metrics.horizontalAdvance(test) - 2, room * 0.4))
+        for_name = int(max(room - metrics.horizontalAdvance(test) - 2, min(room - 14, 64)))
         return metrics.elidedText(split.attribute, Qt.TextElideMode.ElideMiddle, for_name) + test
 
     def _dot_colour(self, node: Node, marked: Collection[int | None]) -> QColor:
