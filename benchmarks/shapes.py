@@ -62,8 +62,8 @@ SHAPES: dict[str, Shape] = {
     "big-tree": Shape("100,000 x 20, a tree of 4,000 leaves", noisy_numbers, 100_000, leaves=4000),
     "million": Shape("1,000,000 x 20", noisy_numbers, 1_000_000),
     "ten-million": Shape("10,000,000 x 20", noisy_numbers, 10_000_000, on_request=True),
-    # Nothing was tuned on the shapes from here on.
     "connect-4": Shape("Connect-4, 67,557 x 42", "uci/connect-4.csv"),
+    # Nothing was tuned on the shapes from here on.
     "bank": Shape("Bank marketing, 41,188 x 20", "real/bank-marketing.csv"),
     "customers": Shape("200,000 x 12, skewed, with gaps", customers, 200_000),
 }

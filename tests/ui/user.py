@@ -1,6 +1,7 @@
 """Drives the window by mouse and keyboard."""
 
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
@@ -105,13 +106,18 @@ class User:
     @contextmanager
     def answering(self, *answers):
         """Each modal dialog that opens meanwhile goes to the next of `answers`."""
-        pending, timer = list(answers), QTimer(interval=20)
+        pending, in_hand, timer = list(answers), [], QTimer(interval=20)
+
+        def give(answer, dialog):
+            answer(dialog)
+            in_hand.remove(dialog)
 
         def look():
             dialog = QApplication.activeModalWidget()
-            if pending and dialog is not None and dialog.isVisible() and not dialog.inherits("QProgressDialog"):
-                answer = pending.pop(0)
-                QTimer.singleShot(0, lambda: answer(dialog))
+            is_new = dialog is not None and dialog.isVisible() and dialog not in in_hand
+            if pending and is_new and not dialog.inherits("QProgressDialog"):
+                in_hand.append(dialog)
+                QTimer.singleShot(0, partial(give, pending.pop(0), dialog))
 
         timer.timeout.connect(look)
         timer.start()

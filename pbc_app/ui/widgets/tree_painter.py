@@ -120,10 +120,10 @@ class TreePainter:
         painter.setFont(self._bold if bold else self._font)
         painter.setPen(colour)
         metrics, room, lines = painter.fontMetrics(), int(box.width()), [one_line(text)]
-        if wrap and metrics.horizontalAdvance(lines[0]) > room:
+        if wrap and metrics.horizontalAdvance(lines[0]) >= room:
             words = lines[0].split(" ")
             n_first = 1
-            while metrics.horizontalAdvance(" ".join(words[: n_first + 1])) <= room:
+            while metrics.horizontalAdvance(" ".join(words[: n_first + 1])) < room:
                 n_first += 1
             lines = list(filter(None, (" ".join(words[:n_first]), " ".join(words[n_first:]))))
         text = "\n".join(metrics.elidedText(line, Qt.TextElideMode.ElideRight, room) for line in lines)
