@@ -20,9 +20,10 @@ SMALLEST_CIRCLE, LARGEST_CIRCLE = 16, 8000
 def open_window(arguments: Namespace) -> None:
     options, weight = chosen_options(arguments), arguments.weight
     source = arguments.data and Source(arguments.data, arguments.target, options=options, weight_column=weight)
+    # PySide aborts if another thread imports anything while it loads, so the reader starts after it.
+    application = start_qt()
     is_table = source and source.path.is_file() and not holds_work(source.path)
     with reading_ahead(source.path, source.options.layout) if is_table else nullcontext():
-        application = start_qt()
         run_window(application, source)
 
 
