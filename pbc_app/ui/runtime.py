@@ -32,7 +32,7 @@ def release_closed_table() -> None:
 
 def favour_the_window() -> None:
     # The window's thread waits this long after each of its many calls into Qt, if another thread is running Python.
-    sys.setswitchinterval(0.00005)
+    sys.setswitchinterval(0.0005)
     gc.freeze()
     gc.set_threshold(10_000)
     gc.callbacks.append(_skip_libraries)
