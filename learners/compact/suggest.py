@@ -9,13 +9,13 @@ from learners.compact.search import compact_offers
 from learners.compact.team import Team
 from learners.compact.tuning import tune_cuts
 from learners.counting import gain_in_bits, recount
-from learners.crew import Anytime, Crew, outcome
+from learners.crew import Anytime, Crew, Working, outcome
 from learners.kernels.local_search import Effort
 from learners.kernels.structures import UNLIMITED
 from learners.settings import Settings
 from learners.suggest import Suggestion, suggest
 from learners.task import Task
-from learners.tree import Node
+from learners.tree import Node, Split
 
 _MOST_CANDIDATES = 40
 _ROUNDS = 12
@@ -27,12 +27,12 @@ _ROWS_LOOKED_AHEAD = 10_000
 def suggest_compact(task: Task, settings: Settings) -> Anytime[list[Suggestion]]:
     """Yields a ranking by gain, then ever sharper ones. `task.attributes` limits the candidates only."""
     is_large = len(task.rows) > problem.MOST_ROWS
-    searched = problem.thinned(task, _ROWS_LOOKED_AHEAD, settings.seed) if is_large else task
-    for asked in (searched, task)[not is_large :]:
-        with closing(suggest(asked, replace(settings, binary=True))) as by_gain:
-            while (ranking := next(by_gain)) is None:
-                yield None
-        yield ranking
+    searched = task
+    if is_large:
+        searched = problem.thinned(task, _ROWS_LOOKED_AHEAD, settings.seed)
+        yield (yield from _by_gain(searched, settings))
+    ranking = yield from _by_gain(task, settings)
+    yield ranking
     if not ranking:
         return
     whole = replace(searched.freed().cleared(), attributes=None)
@@ -70,9 +70,14 @@ def suggest_compact(task: Task, settings: Settings) -> Anytime[list[Suggestion]]
                 )
                 for walker, one in zip(walkers, ranking, strict=False)
             ]
-            yield (
-                sorted(_ranked(found, cost, row_weight), key=lambda one: one.split in idle) + ranking[_MOST_CANDIDATES:]
-            )
+            yield _ranked(found, idle, cost, row_weight) + ranking[_MOST_CANDIDATES:]
+
+
+def _by_gain(task: Task, settings: Settings) -> Working[list[Suggestion]]:
+    with closing(suggest(task, replace(settings, binary=True))) as rankings:
+        while (ranking := next(rankings)) is None:
+            yield
+    return ranking
 
 
 def _is_idle(stump: Node, gain: float, n_rows: int) -> bool:
@@ -81,12 +86,12 @@ def _is_idle(stump: Node, gain: float, n_rows: int) -> bool:
     return is_lopsided and gain * n_rows < 1.5 * math.log2(n_rows)
 
 
-def _ranked(found: list[Suggestion], leaf_cost: float, row_weight: float) -> list[Suggestion]:
-    """Subtrees within a standard error of each other go by gain, as luck in the search would decide otherwise."""
+def _ranked(found: list[Suggestion], idle: set[Split], leaf_cost: float, row_weight: float) -> list[Suggestion]:
+    """Idle splits come last. Subtrees within a standard error of each other go by gain, not by luck."""
 
     def price(one: Suggestion) -> float:
         return (one.errors or 0) + leaf_cost * (one.leaves or 0)
 
     best = min(found, key=price)
     luck = max(math.sqrt(row_weight * (best.errors or 0)), leaf_cost / 2, 1e-9)
-    return sorted(found, key=lambda one: ((price(one) - price(best)) // luck, -one.gain))
+    return sorted(found, key=lambda one: (one.split in idle, (price(one) - price(best)) // luck, -one.gain))
